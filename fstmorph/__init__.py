@@ -1,0 +1,1 @@
+"""Morphological analysers that are learned at build time and run by lookup."""

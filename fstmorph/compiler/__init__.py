@@ -1,0 +1,1 @@
+"""From lexicons and models to transducers, and from transducers to files."""

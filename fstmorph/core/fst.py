@@ -1,0 +1,78 @@
+"""The weighted transducer that models give and the compiler takes, held as flat arrays."""
+
+from array import array
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+
+import numpy as np
+
+from fstmorph.core.symbols import EPSILON
+
+ARC = np.dtype([("source", "<i4"), ("input", "<i4"), ("output", "<i4"), ("weight", "<f4"), ("target", "<i4")])
+
+
+@dataclass(frozen=True)
+class Fst:
+    """State 0 is the start and symbol 0 is epsilon. Weights add up along a path, and the lowest wins.
+
+    `finals` has a weight for each state, infinite where the state is not final. An IDENTITY arc copies any
+    character that is not among `symbols`.
+    """
+
+    symbols: tuple[str, ...]
+    arcs: np.ndarray
+    finals: np.ndarray
+
+    @property
+    def state_count(self) -> int:
+        return len(self.finals)
+
+    def inverted(self) -> "Fst":
+        arcs = self.arcs.copy()
+        arcs["input"], arcs["output"] = self.arcs["output"], self.arcs["input"]
+        return replace(self, arcs=arcs)
+
+
+class FstBuilder:
+    """Collects states and arcs in any order. State 0 exists from the start."""
+
+    def __init__(self, symbols: Iterable[str] = ()) -> None:
+        self._numbers = {EPSILON: 0}
+        self._ends_and_labels = array("i")
+        self._weights = array("f")
+        self._finals = array("f", [np.inf])
+        for symbol in symbols:
+            self.number(symbol)
+
+    def number(self, symbol: str) -> int:
+        return self._numbers.setdefault(symbol, len(self._numbers))
+
+    def add_state(self) -> int:
+        self._finals.append(np.inf)
+        return len(self._finals) - 1
+
+    def set_final(self, state: int, weight: float = 0.0) -> None:
+        self._finals[state] = weight
+
+    def add_arc(self, source: int, target: int, reads: str, writes: str, weight: float = 0.0) -> None:
+        self._ends_and_labels.extend((source, self.number(reads), self.number(writes), target))
+        self._weights.append(weight)
+
+    def add_path(
+        self, source: int, target: int, reads: Iterable[str], writes: Iterable[str], weight: float = 0.0
+    ) -> None:
+        """A chain of arcs through new states, with the weight on the first."""
+        *leading, last = list(zip_longest(reads, writes, fillvalue=EPSILON)) or [(EPSILON, EPSILON)]
+        for pair in leading:
+            state = self.add_state()
+            self.add_arc(source, state, *pair, weight)
+            source, weight = state, 0.0
+        self.add_arc(source, target, *last, weight)
+
+    def build(self) -> Fst:
+        arcs = np.empty(len(self._weights), ARC)
+        columns = np.array(self._ends_and_labels, np.int32).reshape(-1, 4).T
+        arcs["source"], arcs["input"], arcs["output"], arcs["target"] = columns
+        arcs["weight"] = self._weights
+        return Fst(tuple(self._numbers), arcs, np.array(self._finals, np.float32))

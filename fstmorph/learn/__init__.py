@@ -1,0 +1,1 @@
+"""Learners: functions from data to models that can be printed and inspected."""

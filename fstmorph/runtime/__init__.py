@@ -1,0 +1,1 @@
+"""Lookup in compiled files. Nothing here imports hfst or NumPy."""

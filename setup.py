@@ -1,0 +1,31 @@
+"""Compiles the hot loops with Cython, and ships the language definitions inside the package."""
+
+import os
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+from setuptools.command.build_py import build_py
+
+HOT_MODULES = [path for path in sorted(Path("fstmorph").rglob("*.py")) if "\nimport cython\n" in path.read_text("utf-8")]
+# build/ holds analysers only.
+SCRATCH = ".cache/setuptools"
+
+
+class BuildWithLanguages(build_py):
+    def run(self) -> None:
+        super().run()
+        if not self.editable_mode:
+            for folder in ("grammars", "lexicons"):
+                self.copy_tree(folder, str(Path(self.build_lib, "fstmorph", folder)))
+
+
+setup(
+    ext_modules=cythonize(
+        [Extension(".".join(path.with_suffix("").parts), [str(path)]) for path in HOT_MODULES],
+        build_dir=f"{SCRATCH}/c",
+        compiler_directives={"language_level": 3, "boundscheck": False, "wraparound": False, "cdivision": True},
+    ),
+    cmdclass={"build_py": BuildWithLanguages},
+    options={"build": {"build_base": SCRATCH}, "build_ext": {"parallel": os.cpu_count()}},
+)
