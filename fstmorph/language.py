@@ -1,0 +1,182 @@
+"""A language as data: the sources, word lists and settings in its language.toml (see docs/languages.md)."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta
+
+from fstmorph.errors import InputError
+
+Probability = Annotated[float, Meta(ge=0, le=1)]
+Factor = Annotated[float, Meta(gt=0)]
+
+
+class Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    """A table of language.toml. A key that no field names is an error, so that a slip can't pass unseen."""
+
+
+class Source(Section, frozen=True, kw_only=True):
+    """A file of words: a wheel pinned by `package`, `version` and `sha256`, or a local `path`."""
+
+    reader: Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_]*$")]
+    licence: str
+    credit: str
+    package: Annotated[str, Meta(pattern=r"^([A-Za-z0-9][A-Za-z0-9._-]*)?$")] = ""
+    version: Annotated[str, Meta(pattern=r"^[A-Za-z0-9.+!]*$")] = ""
+    sha256: Annotated[str, Meta(pattern=r"^([0-9a-f]{64})?$")] = ""
+    path: str = ""
+
+    def __post_init__(self) -> None:
+        if bool(self.package) == bool(self.path):
+            raise ValueError("Expected either `package` or `path`")
+        if self.package and not (self.version and self.sha256):
+            raise ValueError("Expected `version` and `sha256` to pin the `package`")
+
+    @property
+    def name(self) -> str:
+        return self.package or Path(self.path).name
+
+
+class Change(Section, frozen=True, kw_only=True):
+    """A regular expression, and what replaces it."""
+
+    match: str
+    replace: str
+
+    def __post_init__(self) -> None:
+        _check_pattern(self.match, self.replace)
+
+
+class Words(Section, frozen=True, kw_only=True):
+    """Our own word lists, and how tables from different sources are told apart."""
+
+    lists: tuple[str, ...] = ()
+    inherent: dict[str, tuple[str, ...]] = {}
+    optional: tuple[str, ...] = ()
+    outdated: tuple[Change, ...] = ()
+
+
+class Particles(Section, frozen=True, kw_only=True):
+    """Prefixes that stand before every form of a word, outside its own prefixes: `mit` in `mitgenommen`."""
+
+    pos: str = "V"
+    words: tuple[str, ...] = ()
+    without: tuple[str, ...] = ()
+    infixes: dict[str, str] = {}
+
+
+class Attestation(Section, frozen=True, kw_only=True):
+    """Which words to add where running text or a dictionary's index shows their forms."""
+
+    name: str
+    candidates: Literal["headwords", "frequent"]
+    match: str = ".+"
+    unless: str = ""
+    capitalise: bool = False
+    like: tuple[str, ...] = ()
+    neighbours: str = ""
+    particles: bool = False
+    min_forms: Annotated[int, Meta(ge=0)] = 0
+    min_frequency: Probability = 0.0
+    unexplained: bool = False
+    respellings: tuple[Change, ...] = ()
+    trust: Factor = 1.0
+
+    def __post_init__(self) -> None:
+        _check_pattern(self.match)
+        _check_pattern(self.unless)
+        if not (self.like or self.neighbours or self.particles):
+            raise ValueError("Expected `like`, `neighbours` or `particles`, to say how the words inflect")
+
+
+class Derivation(Section, frozen=True, kw_only=True):
+    """A new word made from one cell of a known word, which inflects like a model."""
+
+    name: str
+    cell: str
+    like: str
+    match: str = "(.+)"
+    replace: str = r"\1"
+    capitalise: bool = False
+    min_frequency: Probability = 0.0
+    trust: Factor = 1.0
+    share: Probability = 0.0
+
+    def __post_init__(self) -> None:
+        _check_pattern(self.match, self.replace)
+
+
+class Weights(Section, frozen=True, kw_only=True):
+    """What is assumed where frequencies can't tell readings apart."""
+
+    costs: dict[str, float] = {}
+    claims: dict[str, Factor] = {}
+
+
+class Language(Section, frozen=True, kw_only=True):
+    code: Annotated[str, Meta(pattern=r"^[A-Za-z][A-Za-z0-9_-]*$")]
+    name: str
+    folder: Path
+    sources: tuple[Source, ...] = ()
+    words: Words = Words()
+    particles: Particles = Particles()
+    attestations: tuple[Attestation, ...] = ()
+    derivations: tuple[Derivation, ...] = ()
+    weights: Weights = Weights()
+
+    @property
+    def word_lists(self) -> list[Path]:
+        return [(self.folder / name).resolve() for name in self.words.lists]
+
+
+def grammars_folder() -> Path:
+    """Inside the package in a wheel, and beside it in a checkout."""
+    package = Path(__file__).resolve().parent
+    return package / "grammars" if (package / "grammars").is_dir() else package.parent / "grammars"
+
+
+def known_languages() -> list[str]:
+    return sorted(path.parent.name for path in grammars_folder().glob("*/language.toml"))
+
+
+def load_language(code_or_path: str | Path) -> Language:
+    """Load a built-in language by its code, or any language.toml by its path or its folder."""
+    path = _find_definition(code_or_path)
+    try:
+        settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        settings["folder"] = path.resolve().parent
+        language = msgspec.convert(settings, Language)
+    except OSError as error:
+        raise InputError(f"Can't read {path}: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8. Save it in that encoding.") from error
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+        raise InputError(f"{path}: {error}. The format is in docs/languages.md.") from error
+    for word_list in language.word_lists:
+        if not word_list.is_file():
+            raise InputError(f"{path} names the word list {word_list}, which is missing. Paths start at {path.parent}.")
+    return language
+
+
+def _find_definition(code_or_path: str | Path) -> Path:
+    known = known_languages()
+    if isinstance(code_or_path, str) and code_or_path in known:
+        return grammars_folder() / code_or_path / "language.toml"
+    path = Path(code_or_path)
+    if path.is_dir():
+        path /= "language.toml"
+    if not path.is_file():
+        raise InputError(
+            f"Unknown language '{code_or_path}'. Give one of {', '.join(known)}, or the path of a language.toml."
+        )
+    return path
+
+
+def _check_pattern(pattern: str, replacement: str = "") -> None:
+    try:
+        re.compile(pattern).sub(replacement, "")
+    except (re.error, IndexError) as error:
+        raise ValueError(f"Expected a regular expression and a replacement that fits it, but: {error}") from error

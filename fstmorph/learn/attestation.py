@@ -1,0 +1,133 @@
+"""Adds the words that the dictionaries lack, where their forms are attested.
+
+`tarifpolitisch` is tried with each model that a rule names, and with the known words that end most like it. The
+table with the most attested forms wins, and is added if enough of them belong to no known word.
+"""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from os.path import commonprefix
+from typing import NamedTuple
+
+from fstmorph.core.tables import Table
+from fstmorph.core.tags import parse_tags
+from fstmorph.language import Attestation, Particles
+from fstmorph.learn.analogy import capitalised, distinct_forms, forms_like, inflect_like, with_forms
+from fstmorph.learn.growth import Growth
+from fstmorph.learn.inventory import Lexeme
+
+_NEIGHBOURS_EACH_SIDE = 2
+_SHORTEST_SHARED_ENDING = 3
+_SHORTEST_COMPOUND_PART = 4
+# Rare forms of real words go unseen, so a form that is missing counts for less than one that is found.
+_MISSING_FORM_COST = 0.4
+
+
+class _Model(NamedTuple):
+    table: Table
+    forms: list[str]
+    extras: list[Table]
+
+
+def attest(growth: Growth, rule: Attestation, particles: Particles) -> list[Lexeme]:
+    models = _Models(growth, rule, particles)
+    added = []
+    for lemma in _candidates(growth, rule):
+        if not growth.lacks(lemma, (models.pos,)) or (rule.unexplained and _is_explained(growth, rule, lemma)):
+            continue
+        trials = [
+            (model, forms) for model in models.of(lemma) if (forms := forms_like(lemma, model.table.lemma, model.forms))
+        ]
+        if not trials:
+            continue
+        model, forms = max(trials, key=lambda trial: _score(growth, trial[1]))
+        if growth.news([form for form in forms.values() if form != lemma]) >= rule.min_forms:
+            table = with_forms(lemma, model.table, forms)
+            growth.add_attested_parts(table, model.extras)
+            added.append(Lexeme(table, rule.trust))
+            growth.add(added[-1])
+    return added
+
+
+def with_particle(particle: str, base: Table, particles: Particles) -> Table:
+    """`mit` and `nehmen` give `mitnahm` and `mitgenommen`, and with an infix `mitzunehmen`."""
+    cells = {
+        tags: tuple(particle + form for form in forms)
+        for tags, forms in base.cells.items()
+        if not any(feature in tags for feature in particles.without)
+    }
+    for tags, infix in particles.infixes.items():
+        cells.setdefault(parse_tags(tags), (particle + infix + base.lemma,))
+    return Table(particle + base.lemma, cells)
+
+
+def _candidates(growth: Growth, rule: Attestation) -> Iterator[str]:
+    """Commonest first, so that a name is listed before its genitive is considered."""
+    frequency = growth.evidence.frequency
+    words = growth.evidence.headwords if rule.candidates == "headwords" else frequency.folded
+    match, unless = re.compile(rule.match), re.compile(rule.unless or "(?!)")
+    frequent = (word for word in words if frequency(word) >= rule.min_frequency) if rule.min_frequency else words
+    fitting = (word for word in frequent if match.fullmatch(word) and not unless.search(word))
+    for word in sorted(fitting, key=lambda word: (-frequency(word), word)):
+        # A case-folded word has no spelling of its own, so a known word of any case may be what was seen.
+        if rule.candidates == "headwords" or word not in growth.explained:
+            yield capitalised(word) if rule.capitalise else word
+
+
+def _is_explained(growth: Growth, rule: Attestation, lemma: str) -> bool:
+    """Whether it is a known form, perhaps in another spelling. A word from running text may also be a compound."""
+    word, known = lemma.casefold(), growth.explained
+    if word in known or any(re.sub(change.match, change.replace, word) in known for change in rule.respellings):
+        return True
+    seams = range(_SHORTEST_COMPOUND_PART - 1, len(word) - _SHORTEST_COMPOUND_PART + 1)
+    return rule.candidates == "frequent" and any(
+        word[seam:] in known and (word[:seam] in known or word[: seam - 1] in known) for seam in seams
+    )
+
+
+def _score(growth: Growth, forms: dict[str, str]) -> float:
+    found = sum(map(growth.evidence.attests, forms.values()))
+    return found - _MISSING_FORM_COST * (len(forms) - found)
+
+
+class _Models:
+    """The tables that a rule tries for a word, the likeliest first."""
+
+    def __init__(self, growth: Growth, rule: Attestation, particles: Particles) -> None:
+        self._growth = growth
+        self._particles = particles
+        self._prefixes = set(particles.words) if rule.particles else set()
+        place = f"The attestation '{rule.name}'"
+        self._named = [self._model(growth.inventory.model(reference, place)) for reference in rule.like]
+        self.pos = rule.neighbours or (self._named[0].table.pos if self._named else particles.pos)
+        tables = [lexeme.table for lexeme in growth.inventory] if rule.neighbours else []
+        self._by_ending = sorted((table for table in tables if table.pos == rule.neighbours), key=_backwards)
+        self._endings = list(map(_backwards, self._by_ending))
+
+    def of(self, lemma: str) -> Iterator[_Model]:
+        splits = [
+            (lemma[:seam], lemma[seam:]) for seam in range(len(lemma) - 3, 1, -1) if lemma[:seam] in self._prefixes
+        ]
+        for particle, rest in splits:
+            known = [lexeme.table for lexeme in self._growth.inventory.find(rest, (self.pos,))]
+            for base in known or filter(None, (inflect_like(rest, model.table) for model in self._named)):
+                yield self._model(with_particle(particle, base, self._particles))
+        yield from map(self._model, self._neighbours(lemma))
+        yield from self._named
+
+    def _neighbours(self, lemma: str) -> list[Table]:
+        ending = lemma.lower()[::-1]
+        at = bisect_left(self._endings, ending)
+        near = self._by_ending[max(at - _NEIGHBOURS_EACH_SIDE, 0) : at + _NEIGHBOURS_EACH_SIDE]
+        shared = [(len(commonprefix([ending, _backwards(table)])), table) for table in near]
+        longest = max([_SHORTEST_SHARED_ENDING, *(length for length, _ in shared)])
+        return [table for length, table in shared if length == longest]
+
+    def _model(self, table: Table) -> _Model:
+        core, extras = self._growth.split_optional(table)
+        return _Model(core, distinct_forms(core), extras)
+
+
+def _backwards(table: Table) -> str:
+    return table.lemma.lower()[::-1]

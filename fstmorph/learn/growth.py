@@ -1,0 +1,51 @@
+"""What attestation and derivation share: the rules for letting a new lexeme in."""
+
+from fstmorph.core.tables import Table
+from fstmorph.core.tags import Tags
+from fstmorph.learn.analogy import distinct_forms, forms_like, with_forms
+from fstmorph.learn.inventory import Evidence, Inventory, Lexeme, folded_forms
+
+
+class Growth:
+    """An inventory that grows. `explained` holds the case-folded forms of its listed lexemes."""
+
+    def __init__(
+        self, inventory: Inventory, evidence: Evidence, optional: tuple[str, ...], removed: set[tuple[str, Tags]]
+    ) -> None:
+        self.inventory = inventory
+        self.evidence = evidence
+        self.explained = folded_forms(inventory)
+        self._optional = optional
+        self._removed = removed
+
+    def lacks(self, lemma: str, tags: Tags) -> bool:
+        """Whether the lemma is new in this part of speech, and no word list has removed it."""
+        kind = self.inventory.word_class(tags)
+        return not (
+            self.inventory.find(lemma, kind[:1]) or (lemma, kind) in self._removed or (lemma, kind[:1]) in self._removed
+        )
+
+    def news(self, forms: list[str]) -> int:
+        """How many of the forms are attested and belong to no listed word."""
+        return sum(self.evidence.attests(form) and form.casefold() not in self.explained for form in forms)
+
+    def split_optional(self, model: Table) -> tuple[Table, list[Table]]:
+        """The cells that every word has, and a part for each optional feature, such as the comparative."""
+        parts: dict[str, Table] = {"": Table(model.lemma, {})}
+        for tags, forms in model.cells.items():
+            feature = next((feature for feature in self._optional if feature in tags), "")
+            parts.setdefault(feature, Table(model.lemma, {})).cells[tags] = forms
+        return parts.pop(""), list(parts.values())
+
+    def add_attested_parts(self, table: Table, models: list[Table]) -> None:
+        """Give the table each optional part of which a form is attested that it does not already have."""
+        own = set(distinct_forms(table))
+        for model in models:
+            forms = forms_like(table.lemma, model.lemma, distinct_forms(model))
+            if forms and self.news([form for form in forms.values() if form not in own]):
+                table.cells |= with_forms(table.lemma, model, forms).cells
+
+    def add(self, lexeme: Lexeme) -> None:
+        self.inventory.put(lexeme)
+        if lexeme.listed:
+            self.explained.update(form.casefold() for form in distinct_forms(lexeme.table))

@@ -1,0 +1,105 @@
+"""The lexemes known so far, and the evidence by which more are added."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from fstmorph.core.tables import Table
+from fstmorph.core.tags import Tags, format_tags, parse_tags
+from fstmorph.errors import InputError
+from fstmorph.learn.analogy import distinct_forms
+
+
+@dataclass(frozen=True)
+class Frequency:
+    """A word's probability in running text, whatever its case: 0 if it was not seen."""
+
+    folded: dict[str, float] = field(default_factory=dict)
+
+    def __call__(self, word: str) -> float:
+        return self.folded.get(word.casefold(), 0.0)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    frequency: Frequency
+    headwords: set[str] = field(default_factory=set)
+    spellings: set[str] = field(default_factory=set)
+
+    def attests(self, form: str) -> bool:
+        return form in self.spellings or form.casefold() in self.frequency.folded
+
+
+@dataclass(slots=True, eq=False)
+class Lexeme:
+    """A table, and how far to believe in it.
+
+    `trust` scales its claim to a form that it shares. One with a `share` has that part of its `base`'s frequency
+    and makes no claims. One that is not `listed` is a derivation that nothing attests.
+    """
+
+    table: Table
+    trust: float = 1.0
+    listed: bool = True
+    base: "Lexeme | None" = None
+    share: float = 0.0
+
+
+class Inventory:
+    """Holds one lexeme for each lemma and word class: a part of speech with its inherent features, such as gender."""
+
+    def __init__(self, inherent: Mapping[str, tuple[str, ...]]) -> None:
+        self._inherent = inherent
+        self._lexemes: dict[str, dict[Tags, Lexeme]] = {}
+        self._classes: dict[Tags, Tags] = {}
+
+    def __iter__(self) -> Iterator[Lexeme]:
+        return (lexeme for homographs in self._lexemes.values() for lexeme in homographs.values())
+
+    def word_class(self, tags: Tags) -> Tags:
+        if tags not in self._classes:
+            pos = tags[0].partition(".")[0]
+            self._classes[tags] = (pos, *(feature for feature in tags if feature in self._inherent.get(pos, ())))
+        return self._classes[tags]
+
+    def find(self, lemma: str, features: Tags = ()) -> list[Lexeme]:
+        """The lexemes of this lemma whose word class has all the features."""
+        homographs = self._lexemes.get(lemma)
+        return [lexeme for kind, lexeme in homographs.items() if set(features) <= set(kind)] if homographs else []
+
+    def get(self, lemma: str, tags: Tags) -> Lexeme | None:
+        """The lexeme that a cell with these tags belongs to."""
+        return self._lexemes.get(lemma, {}).get(self.word_class(tags))
+
+    def model(self, reference: str, place: str) -> Table:
+        """The one table that `segeln` or `See N;MASC` refers to."""
+        lemma, _, tags = reference.partition(" ")
+        found = self.find(lemma, parse_tags(tags))
+        if not found:
+            raise InputError(f"{place}: the model '{reference}' is not a known word. Choose a listed lemma.")
+        if len(found) > 1:
+            choices = " or ".join(f"'{lemma} {format_tags(kind)}'" for kind in self._lexemes[lemma])
+            raise InputError(f"{place}: the model '{reference}' is ambiguous. Write {choices}.")
+        return found[0].table
+
+    def put(self, lexeme: Lexeme) -> None:
+        """Add a lexeme, in place of any of the same lemma and word class."""
+        table = lexeme.table
+        self._lexemes.setdefault(table.lemma, {})[self.word_class(next(iter(table.cells)))] = lexeme
+
+    def merge(self, table: Table) -> None:
+        """Add a table, or make its forms further variants of the one that is there."""
+        known = self.get(table.lemma, next(iter(table.cells)))
+        if known is None:
+            self.put(Lexeme(table))
+            return
+        cells = known.table.cells
+        for tags, forms in table.cells.items():
+            cells[tags] = tuple(dict.fromkeys(cells.get(tags, ()) + forms))
+
+    def remove(self, lexeme: Lexeme) -> None:
+        table = lexeme.table
+        del self._lexemes[table.lemma][self.word_class(next(iter(table.cells)))]
+
+
+def folded_forms(lexemes: Iterable[Lexeme]) -> set[str]:
+    return {form.casefold() for lexeme in lexemes for form in distinct_forms(lexeme.table)}

@@ -1,0 +1,1 @@
+"""From a language definition to a build folder."""
