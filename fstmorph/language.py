@@ -78,6 +78,7 @@ class Attestation(Section, frozen=True, kw_only=True):
     capitalise: bool = False
     like: tuple[str, ...] = ()
     neighbours: str = ""
+    heads: str = ""
     particles: bool = False
     min_forms: Annotated[int, Meta(ge=0)] = 0
     min_frequency: Probability = 0.0
@@ -88,8 +89,8 @@ class Attestation(Section, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         _check_pattern(self.match)
         _check_pattern(self.unless)
-        if not (self.like or self.neighbours or self.particles):
-            raise ValueError("Expected `like`, `neighbours` or `particles`, to say how the words inflect")
+        if not (self.like or self.neighbours or self.heads or self.particles):
+            raise ValueError("Expected `like`, `neighbours`, `heads` or `particles`, to say how the words inflect")
 
 
 class Derivation(Section, frozen=True, kw_only=True):
@@ -98,14 +99,17 @@ class Derivation(Section, frozen=True, kw_only=True):
     name: str
     cell: str
     like: str
+    of: str = ".+"
     match: str = "(.+)"
     replace: str = r"\1"
     capitalise: bool = False
     min_frequency: Probability = 0.0
     trust: Factor = 1.0
+    lemma_trust: Factor = 1.0
     share: Probability = 0.0
 
     def __post_init__(self) -> None:
+        _check_pattern(self.of)
         _check_pattern(self.match, self.replace)
 
 
@@ -113,6 +117,7 @@ class Weights(Section, frozen=True, kw_only=True):
     """What is assumed where frequencies can't tell readings apart."""
 
     costs: dict[str, float] = {}
+    trust: dict[str, Factor] = {}
     claims: dict[str, Factor] = {}
 
 

@@ -4,8 +4,6 @@
 `gegoogelt`. Whatever changes in the model must lie in the shared part, as the umlaut does in `Raum` and `Baum`.
 """
 
-from os.path import commonprefix
-
 from fstmorph.core.tables import Table
 
 
@@ -33,16 +31,26 @@ def forms_like(lemma: str, model: str, model_forms: list[str]) -> dict[str, str]
     if lemma[0].isupper() and model.endswith(lemma.lower()):
         forms = forms_like(lemma.lower(), model, model_forms)
         return forms and {old: capitalised(new) for old, new in forms.items()}
-    shared = len(commonprefix([lemma[::-1], model[::-1]]))
+    shared = shared_start(lemma[::-1], model[::-1])
     old, new = model[: len(model) - shared], lemma[: len(lemma) - shared]
     forms = _replace(model_forms, old, new, model[len(old) :])
     # `anleaken` like `anmachen`: `ge` comes between the shared start and the stem.
-    start = len(commonprefix([old[:-1], new]))
+    start = shared_start(old[:-1], new)
     return forms or (_replace(model_forms, old[start:], new[start:], model[len(old) :]) if start else None)
 
 
 def capitalised(word: str) -> str:
     return word[:1].upper() + word[1:]
+
+
+def shared_start(one: str, other: str) -> int:
+    """How many letters the two have in common from the left."""
+    length = 0
+    for mine, theirs in zip(one, other, strict=False):
+        if mine != theirs:
+            break
+        length += 1
+    return length
 
 
 def _replace(forms: list[str], old: str, new: str, following: str) -> dict[str, str] | None:
@@ -53,6 +61,6 @@ def _replace(forms: list[str], old: str, new: str, following: str) -> dict[str, 
             return None
         if old and (later := form.find(old, start + 1)) >= 0:
             # In `gegeigt` the stem of `geigen` is the `ge` that `ig` follows.
-            start = max(start, later, key=lambda at: len(commonprefix([form[at + len(old) :], following])))
+            start = max(start, later, key=lambda at: shared_start(form[at + len(old) :], following))
         replaced[form] = form[:start] + new + form[start + len(old) :]
     return replaced

@@ -7,14 +7,13 @@ table with the most attested forms wins, and is added if enough of them belong t
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from os.path import commonprefix
 from typing import NamedTuple
 
 from fstmorph.core.tables import Table
 from fstmorph.core.tags import parse_tags
 from fstmorph.language import Attestation, Particles
-from fstmorph.learn.analogy import capitalised, distinct_forms, forms_like, inflect_like, with_forms
-from fstmorph.learn.growth import Growth
+from fstmorph.learn.analogy import capitalised, distinct_forms, forms_like, inflect_like, shared_start, with_forms
+from fstmorph.learn.growth import Growth, split_optional
 from fstmorph.learn.inventory import Lexeme
 
 _NEIGHBOURS_EACH_SIDE = 2
@@ -41,8 +40,10 @@ def attest(growth: Growth, rule: Attestation, particles: Particles) -> list[Lexe
         ]
         if not trials:
             continue
-        model, forms = max(trials, key=lambda trial: _score(growth, trial[1]))
-        if growth.news([form for form in forms.values() if form != lemma]) >= rule.min_forms:
+        model, forms = max(trials, key=lambda trial: (_score(growth, trial[1]), len(trial[0].table.cells)))
+        # Running text has lost its capitals: `Seite` and `Seiten` would pass for forms of an adjective `seit`.
+        witnesses = growth.evidence.spellings if rule.candidates == "headwords" else growth.evidence.frequency
+        if growth.news([form for form in forms.values() if form != lemma], witnesses) >= rule.min_forms:
             table = with_forms(lemma, model.table, forms)
             growth.add_attested_parts(table, model.extras)
             added.append(Lexeme(table, rule.trust))
@@ -80,10 +81,18 @@ def _is_explained(growth: Growth, rule: Attestation, lemma: str) -> bool:
     word, known = lemma.casefold(), growth.explained
     if word in known or any(re.sub(change.match, change.replace, word) in known for change in rule.respellings):
         return True
-    seams = range(_SHORTEST_COMPOUND_PART - 1, len(word) - _SHORTEST_COMPOUND_PART + 1)
     return rule.candidates == "frequent" and any(
-        word[seam:] in known and (word[:seam] in known or word[: seam - 1] in known) for seam in seams
+        word[seam:] in known and _is_first_part(growth, word[:seam]) for seam in _seams(word)
     )
+
+
+def _seams(word: str) -> range:
+    return range(_SHORTEST_COMPOUND_PART - 1, len(word) - _SHORTEST_COMPOUND_PART + 1)
+
+
+def _is_first_part(growth: Growth, start: str) -> bool:
+    """A known form, or one with a linking letter."""
+    return start in growth.explained or start[:-1] in growth.explained
 
 
 def _score(growth: Growth, forms: dict[str, str]) -> float:
@@ -100,7 +109,8 @@ class _Models:
         self._prefixes = set(particles.words) if rule.particles else set()
         place = f"The attestation '{rule.name}'"
         self._named = [self._model(growth.inventory.model(reference, place)) for reference in rule.like]
-        self.pos = rule.neighbours or (self._named[0].table.pos if self._named else particles.pos)
+        self._heads = rule.heads
+        self.pos = rule.neighbours or rule.heads or (self._named[0].table.pos if self._named else particles.pos)
         tables = [lexeme.table for lexeme in growth.inventory] if rule.neighbours else []
         self._by_ending = sorted((table for table in tables if table.pos == rule.neighbours), key=_backwards)
         self._endings = list(map(_backwards, self._by_ending))
@@ -113,19 +123,29 @@ class _Models:
             known = [lexeme.table for lexeme in self._growth.inventory.find(rest, (self.pos,))]
             for base in known or filter(None, (inflect_like(rest, model.table) for model in self._named)):
                 yield self._model(with_particle(particle, base, self._particles))
+        yield from map(self._model, self._longest_head(lemma))
         yield from map(self._model, self._neighbours(lemma))
         yield from self._named
+
+    def _longest_head(self, lemma: str) -> list[Table]:
+        """The known words that a compound ends in, where it also starts with one."""
+        for seam in _seams(lemma) if self._heads else ():
+            if _is_first_part(self._growth, lemma[:seam].casefold()):
+                head = capitalised(lemma[seam:]) if lemma[0].isupper() else lemma[seam:]
+                if found := self._growth.inventory.find(head, (self._heads,)):
+                    return [lexeme.table for lexeme in found]
+        return []
 
     def _neighbours(self, lemma: str) -> list[Table]:
         ending = lemma.lower()[::-1]
         at = bisect_left(self._endings, ending)
         near = self._by_ending[max(at - _NEIGHBOURS_EACH_SIDE, 0) : at + _NEIGHBOURS_EACH_SIDE]
-        shared = [(len(commonprefix([ending, _backwards(table)])), table) for table in near]
+        shared = [(shared_start(ending, _backwards(table)), table) for table in near]
         longest = max([_SHORTEST_SHARED_ENDING, *(length for length, _ in shared)])
         return [table for length, table in shared if length == longest]
 
     def _model(self, table: Table) -> _Model:
-        core, extras = self._growth.split_optional(table)
+        core, extras = split_optional(table, self._growth.optional)
         return _Model(core, distinct_forms(core), extras)
 
 

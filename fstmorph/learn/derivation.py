@@ -1,12 +1,12 @@
 """Derivation as data: the participle `gelesen` is also an adjective, and `lesen` gives `lesbar` and `Lesung`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from fstmorph.core.tags import parse_tags
 from fstmorph.language import Derivation
 from fstmorph.learn.analogy import capitalised, distinct_forms, inflect_like
-from fstmorph.learn.growth import Growth
+from fstmorph.learn.growth import Growth, split_optional
 from fstmorph.learn.inventory import Lexeme
 
 
@@ -15,27 +15,37 @@ def derive(growth: Growth, rules: Iterable[Derivation], bases: Iterable[Lexeme])
     bases = list(bases)
     for rule in rules:
         made = _apply(growth, rule, bases)
-        bases.extend(lexeme for lexeme in made if lexeme.listed and not lexeme.share)
+        bases.extend(lexeme for lexeme in made if lexeme.listed)
 
 
 def _apply(growth: Growth, rule: Derivation, bases: list[Lexeme]) -> list[Lexeme]:
-    model, extras = growth.split_optional(growth.inventory.model(rule.like, f"The derivation '{rule.name}'"))
+    model, extras = split_optional(growth.inventory.model(rule.like, f"The derivation '{rule.name}'"), growth.optional)
     first_cell = next(iter(model.cells))
-    cell, pattern = parse_tags(rule.cell), re.compile(rule.match)
     made = []
-    for base in bases:
-        for form in base.table.cells.get(cell, ()):
-            if growth.evidence.frequency(form) < rule.min_frequency or not (match := pattern.fullmatch(form)):
-                continue
-            lemma = form if rule.replace == r"\1" and match[1] == form else match.expand(rule.replace)
-            lemma = capitalised(lemma) if rule.capitalise else lemma
-            if not growth.lacks(lemma, first_cell) or not (table := inflect_like(lemma, model)):
-                continue
-            forms = distinct_forms(table)
+    for base, lemma in _derived_lemmas(growth, rule, bases):
+        if known := growth.inventory.get(lemma, first_cell):
+            # A dictionary's `überrascht` is as much a participle as one that the rule makes.
+            known.lemma_trust = rule.lemma_trust
+            if rule.share and not base.share and base.table.pos == known.table.pos:
+                known.base, known.share = base, rule.share
+        elif growth.lacks(lemma, first_cell) and (table := inflect_like(lemma, model)):
+            forms, frequency = distinct_forms(table), growth.evidence.frequency
             # Where known words explain every form, the new word is no less attested than they are.
-            attested = growth.news(forms) > 0 or all(map(growth.evidence.attests, forms))
+            attested = growth.news(forms, frequency) > 0 or all(form in frequency for form in forms)
             if attested:
                 growth.add_attested_parts(table, extras)
-            made.append(Lexeme(table, rule.trust, attested, base, rule.share))
+            made.append(Lexeme(table, rule.trust, rule.lemma_trust, attested, base, rule.share))
             growth.add(made[-1])
     return made
+
+
+def _derived_lemmas(growth: Growth, rule: Derivation, bases: list[Lexeme]) -> Iterator[tuple[Lexeme, str]]:
+    cell, base_pattern, form_pattern = parse_tags(rule.cell), re.compile(rule.of), re.compile(rule.match)
+    for base in bases:
+        for form in base.table.cells.get(cell, ()):
+            match = form_pattern.fullmatch(form)
+            if not (match and base_pattern.fullmatch(base.table.lemma)):
+                continue
+            if growth.evidence.frequency(form) >= rule.min_frequency:
+                lemma = match.expand(rule.replace)
+                yield base, capitalised(lemma) if rule.capitalise else lemma

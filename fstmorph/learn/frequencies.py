@@ -25,7 +25,12 @@ from fstmorph.learn.inventory import Frequency, Lexeme
 STEP = 0.25
 HEAVIEST = 50.0
 
-_ROUNDS = 25
+_ROUNDS = 12
+_TINY = 1e-300
+_SLACK = 3.0
+_STIFFNESS = 2.0
+_SAY = 0.5
+_ROOT = 0.33
 _VARIANT_COST = 1.0
 # A lexeme that was never seen, as a part of the rarest word that was.
 _UNSEEN = 0.1
@@ -90,36 +95,81 @@ def _share_counts(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The probability of each use, and the relative probability of each slot."""
     owner = readings.use_lexeme
-    word, words = _numbered([form.casefold() for form in readings.forms])
-    seen = np.array([frequency.folded.get(folded, 0.0) for folded in words])[word]
-    rarest = min(frequency.folded.values(), default=1e-8)
-    trust = np.array([lexeme.trust for lexeme in lexemes])[owner]
-    unseen = rarest * _UNSEEN * np.array([1.0 if lexeme.listed else _UNSEEN for lexeme in lexemes])[owner]
-    claiming = np.array([not lexeme.share for lexeme in lexemes])[owner]
-    outright = np.array([settings.claims.get(lexeme.table.pos, 0.0) for lexeme in lexemes])[owner] * seen
-
-    def shared(claims: np.ndarray) -> np.ndarray:
-        claims = claims * claiming
-        return seen * claims / np.maximum(np.bincount(word, claims)[word], np.finfo(float).tiny)
-
-    prior = np.exp(
-        [-sum(settings.costs.get(f, 0) for f in tags) - rank * _VARIANT_COST for tags, rank in readings.slots]
-    )
-    slot_odds = prior
-    counts = shared(trust)
+    contest = _Contest(lexemes, readings, frequency, settings)
+    slot_odds = np.exp([-_assumed_cost(tags, rank, settings) for tags, rank in readings.slots])
+    expected = _expected(readings, slot_odds)
+    counts = contest.divided(contest.seen, expected * contest.trust)
     for _ in range(_ROUNDS):
-        use_odds = np.bincount(readings.use, slot_odds[readings.slot])
-        expected = use_odds / np.bincount(owner, use_odds)[owner]
-        totals = np.bincount(owner, counts)[owner]
-        claims = expected * ((totals - counts).clip(0) + unseen) / (1 - expected + _DOUBT) + outright
-        counts = shared(claims)
-        well_attested = totals > rarest * _WELL_ATTESTED
+        counts = contest.recounted(counts, expected)
+        well_attested = np.bincount(owner, counts)[owner] > contest.rarest * _WELL_ATTESTED
         slot_odds = _refit_slots(readings, slot_odds, counts, expected, well_attested)
-    counts = shared(claims * trust) + unseen * trust * expected
-    numbers = {lexeme: number for number, lexeme in enumerate(lexemes)}
-    bases = np.array([numbers.get(lexeme.base or lexeme, 0) for lexeme in lexemes])
-    inherited = np.array([lexeme.share for lexeme in lexemes]) * np.bincount(owner, counts)[bases]
+        expected = _expected(readings, slot_odds)
+    counts = contest.divided(contest.seen, counts * contest.trust) + contest.unseen * expected
+    totals = dict(zip(lexemes, np.bincount(owner, counts).tolist(), strict=True))
+    inherited = np.array([_inherited(lexeme, totals) for lexeme in lexemes])
     return counts + inherited[owner] * expected, slot_odds
+
+
+class _Contest:
+    """The claims of lexemes to the counts of case-folded words. Every array has a value for each use."""
+
+    def __init__(self, lexemes: list[Lexeme], readings: _Readings, frequency: Frequency, settings: Weights) -> None:
+        owner = self._owner = readings.use_lexeme
+        self._word, words = _numbered([form.casefold() for form in readings.forms])
+        self.seen = np.array([frequency.folded.get(word, 0.0) for word in words])[self._word]
+        self.rarest = min(frequency.folded.values(), default=1e-8)
+        classes = [lexeme.table.pos for lexeme in lexemes]
+        self._class_trust = np.array([settings.trust.get(pos, 1.0) for pos in classes])[owner]
+        self._outright = np.array([settings.claims.get(pos, 0.0) for pos in classes])[owner] * self.seen
+        self._claiming = np.array([not lexeme.share for lexeme in lexemes])[owner]
+        trust = np.array([lexeme.trust for lexeme in lexemes])[owner] * self._class_trust
+        self.unseen = self.rarest * trust * np.array([_UNSEEN ** (2 - lexeme.listed) for lexeme in lexemes])[owner]
+        lemma_trusts = [
+            lexeme.lemma_trust if form == lexeme.table.lemma else 1.0
+            for form, lexeme in zip(readings.forms, map(lexemes.__getitem__, owner.tolist()), strict=True)
+        ]
+        self.trust = trust * lemma_trusts
+
+    def divided(self, amounts: np.ndarray, claims: np.ndarray) -> np.ndarray:
+        """Each word's amount, shared among its uses in proportion to their claims."""
+        claims = claims * self._claiming
+        return amounts * claims / np.maximum(self._word_sums(claims), _TINY)
+
+    def recounted(self, counts: np.ndarray, expected: np.ndarray) -> np.ndarray:
+        """What the claims can't explain goes to the lexemes whose other forms say least: `Nähe`, and not `nähen`."""
+        claims = (expected * self._rates(counts, expected) + self._outright) * self._claiming
+        explained = np.minimum(self.seen, _SLACK * self._word_sums(claims))
+        stretch = (claims / np.maximum(self.seen, _TINY)).clip(0, 1) ** (_STIFFNESS * (1 - expected).clip(_DOUBT))
+        return self.divided(explained, claims) + self.divided(self.seen - explained, stretch * self._class_trust)
+
+    def _rates(self, counts: np.ndarray, expected: np.ndarray) -> np.ndarray:
+        """The lexeme's frequency as its other forms show it. A mean of roots keeps one odd form from deciding."""
+        say = expected**_SAY
+        roots = say * (counts / expected) ** _ROOT
+        mean = self._others(roots) / (self._others(say) + _DOUBT)
+        return mean ** (1 / _ROOT) + self.unseen
+
+    def _others(self, values: np.ndarray) -> np.ndarray:
+        return (np.bincount(self._owner, values)[self._owner] - values).clip(0)
+
+    def _word_sums(self, values: np.ndarray) -> np.ndarray:
+        return np.bincount(self._word, values)[self._word]
+
+
+def _assumed_cost(tags: Tags, rank: int, settings: Weights) -> float:
+    return sum(settings.costs.get(feature, 0) for feature in tags) + rank * _VARIANT_COST
+
+
+def _expected(readings: _Readings, slot_odds: np.ndarray) -> np.ndarray:
+    """P(form | lexeme) for each use."""
+    odds = np.bincount(readings.use, slot_odds[readings.slot])
+    return odds / np.bincount(readings.use_lexeme, odds)[readings.use_lexeme]
+
+
+def _inherited(lexeme: Lexeme, totals: dict[Lexeme, float]) -> float:
+    if not (lexeme.share and lexeme.base):
+        return 0.0
+    return lexeme.share * (totals.get(lexeme.base, 0.0) + _inherited(lexeme.base, totals))
 
 
 def _refit_slots(
@@ -127,7 +177,7 @@ def _refit_slots(
 ) -> np.ndarray:
     """Scale each slot by found over expected. Every lexeme has one vote, so that auxiliaries don't decide alone."""
     owner, use, slot = readings.use_lexeme, readings.use, readings.slot
-    found = counts / np.maximum(np.bincount(owner, counts)[owner], np.finfo(float).tiny)
+    found = counts / np.maximum(np.bincount(owner, counts)[owner], _TINY)
     voting = np.flatnonzero(well_attested[use])
     use, slot = use[voting], slot[voting]
     part = slot_odds[slot] / np.bincount(use, slot_odds[slot], len(counts))[use]

@@ -18,6 +18,9 @@ class Frequency:
     def __call__(self, word: str) -> float:
         return self.folded.get(word.casefold(), 0.0)
 
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and word.casefold() in self.folded
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -33,12 +36,14 @@ class Evidence:
 class Lexeme:
     """A table, and how far to believe in it.
 
-    `trust` scales its claim to a form that it shares. One with a `share` has that part of its `base`'s frequency
-    and makes no claims. One that is not `listed` is a derivation that nothing attests.
+    `trust` scales its claim to a form that it shares, and `lemma_trust` scales its claim to the lemma once more.
+    One with a `share` makes no claims, and has that part of its `base`'s frequency.
+    One that is not `listed` is a derivation that nothing attests.
     """
 
     table: Table
     trust: float = 1.0
+    lemma_trust: float = 1.0
     listed: bool = True
     base: "Lexeme | None" = None
     share: float = 0.0

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 
 from fstmorph.core.tables import Entry, Table
 from fstmorph.language import Language
+from fstmorph.learn.analogy import distinct_forms
 from fstmorph.learn.attestation import attest
 from fstmorph.learn.derivation import derive
 from fstmorph.learn.frequencies import weigh
-from fstmorph.learn.growth import Growth
+from fstmorph.learn.growth import Growth, split_optional
 from fstmorph.learn.inventory import Evidence, Frequency, Inventory
 from fstmorph.pipeline.corrections import correct
 from fstmorph.pipeline.sources import fetch
@@ -39,6 +40,7 @@ def gather(language: Language) -> Vocabulary:
     with _collector_paused():
         inventory, evidence = _read_sources(language)
         _drop_outdated(inventory, evidence, language)
+        _drop_unattested_parts(inventory, evidence, language)
         corrections = correct(inventory, statements)
         with step("Adding attested and derived words"):
             _grow(Growth(inventory, evidence, language.words.optional, corrections.removed), language)
@@ -76,6 +78,17 @@ def _drop_outdated(inventory: Inventory, evidence: Evidence, language: Language)
             )
             if any(word in evidence.headwords and inventory.find(word, (lexeme.table.pos,)) for word in respelled):
                 inventory.remove(lexeme)
+
+
+def _drop_unattested_parts(inventory: Inventory, evidence: Evidence, language: Language) -> None:
+    """A source may give every adjective a comparative, though nobody writes `portugiesischere`."""
+    if not evidence.spellings:
+        return
+    for lexeme in inventory:
+        core, parts = split_optional(lexeme.table, language.words.optional)
+        own = set(distinct_forms(core)) if parts else set()
+        if own and not any(evidence.attests(form) for part in parts for form in set(distinct_forms(part)) - own):
+            lexeme.table = core
 
 
 def _grow(growth: Growth, language: Language) -> None:

@@ -128,8 +128,9 @@ def _noun(lemma: str, rows: Rows) -> Iterator[Table]:
     rows = [(form, bag) for form, bag in rows if "INF" not in bag and form[0].isupper()]
     genders = {mark: gender for mark, gender in _GENDERS.items() if any(mark in bag for _, bag in rows)}
     if any("ADJ" in bag for _, bag in rows):
-        if stem := re.fullmatch("(.+)e[rs]?", lemma):
-            yield from (adjectival_noun(stem[1], gender) for gender in genders.values())
+        # Nouns for people only. The feminine is derived from the masculine.
+        if "MAS" in genders and (stem := re.fullmatch("(.+)er?", lemma)):
+            yield adjectival_noun(stem[1], "MASC")
         return
     for mark, gender in (genders or {"NOG": ""}).items():
         cells = {}
