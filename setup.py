@@ -7,7 +7,9 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_py import build_py
 
-HOT_MODULES = [path for path in sorted(Path("fstmorph").rglob("*.py")) if "\nimport cython\n" in path.read_text("utf-8")]
+HOT_MODULES = [
+    path for path in sorted(Path("fstmorph").rglob("*.py")) if "\nimport cython\n" in path.read_text("utf-8")
+]
 # build/ holds analysers only.
 SCRATCH = ".cache/setuptools"
 

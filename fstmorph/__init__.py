@@ -1,1 +1,30 @@
-"""Morphological analysers that are learned at build time and run by lookup."""
+"""Morphological analysers that are learned at build time and run by lookup.
+
+>>> de = fstmorph.load("de")
+>>> de.stem("Häusern")
+'Haus'
+"""
+
+import os
+
+from fstmorph.core.analysis import Analysis, Form, Part, Token
+from fstmorph.errors import BuildError, FstmorphError, InputError, ModelError
+from fstmorph.runtime.analyser import Analyser
+
+__all__ = [
+    "Analyser",
+    "Analysis",
+    "BuildError",
+    "Form",
+    "FstmorphError",
+    "InputError",
+    "ModelError",
+    "Part",
+    "Token",
+    "load",
+]
+
+
+def load(model: str | os.PathLike[str]) -> Analyser:
+    """Open a language code, a build folder or an .hfstol file."""
+    return Analyser(model)

@@ -10,6 +10,8 @@ import numpy as np
 from fstmorph.core.symbols import EPSILON
 
 ARC = np.dtype([("source", "<i4"), ("input", "<i4"), ("output", "<i4"), ("weight", "<f4"), ("target", "<i4")])
+# Weights are multiples of 1/16, so that their sums are exact and every tool ranks readings alike.
+WEIGHT_STEPS = 16
 
 
 @dataclass(frozen=True)

@@ -8,3 +8,11 @@ DEFAULT = "@_DEFAULT_SYMBOL_@"
 # The seams of a compound are flag diacritics that always succeed, so the stock tools neither print nor heed them.
 PART_END = "@P.SEAM.END@"
 PART_START = "@P.SEAM.START@"
+
+
+def parse_flag(symbol: str) -> tuple[str, str, str] | None:
+    """The operation, feature and value of a flag diacritic such as `@U.CASE.DAT@`. The value may be empty."""
+    if len(symbol) < 5 or symbol[0] + symbol[2] + symbol[-1] != "@.@" or symbol[1] not in "PNRDCU":
+        return None
+    feature, _, value = symbol[3:-1].partition(".")
+    return symbol[1], feature, value

@@ -1,0 +1,44 @@
+# LANG is also the locale, so only a value on make's command line names a language.
+LANGUAGE_CODE := $(if $(filter command line,$(origin LANG)),$(LANG),de)
+# hfst-lookup exits at once under a locale that does not exist, such as LANG=de.
+export LC_ALL := C.UTF-8
+
+# The hfst package has no wheels past 3.12.
+PYTHON ?= $(firstword $(foreach name,python3.12 python3.11,$(if $(shell $(name) -V 2>/dev/null),$(name))) python3)
+BIN := .venv/bin
+INSTALLED := .venv/installed
+COMPILED := .venv/compiled
+HOT_SOURCES := $(shell grep -rlx --include='*.py' 'import cython' fstmorph) $(shell find fstmorph -name '*.pxd')
+
+.PHONY: analyser analyzer test lint bench accuracy
+
+analyser analyzer: $(COMPILED)
+	$(BIN)/fstmorph build '$(LANGUAGE_CODE)'
+
+test: $(COMPILED)
+	$(BIN)/pytest
+
+lint: $(COMPILED)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: analyser
+	$(BIN)/pip install --quiet PyStemmer simplemma
+	$(BIN)/python benchmarks/speed.py '$(DATA)'
+
+accuracy: analyser
+	$(BIN)/fstmorph build en
+	$(BIN)/pip install --quiet simplemma HanTa
+	$(BIN)/python benchmarks/lemmas.py '$(DATA)'
+	$(BIN)/python benchmarks/tables.py '$(DATA)'
+
+$(INSTALLED): pyproject.toml setup.py
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable '.[dev]' --config-settings editable_mode=compat
+	touch $@ $(COMPILED)
+
+$(COMPILED): $(HOT_SOURCES) | $(INSTALLED)
+	test $@ -nt '$(firstword $(shell ls -t $(HOT_SOURCES)))' || $(BIN)/python setup.py --quiet build_ext --inplace
+	touch $@

@@ -1,0 +1,53 @@
+"""Parses the command line, and turns faults into one line on standard error."""
+
+import argparse
+import signal
+import sys
+from collections.abc import Sequence
+
+from fstmorph.cli import build, inflect, lookup, stem
+from fstmorph.errors import FstmorphError
+
+# Each imports what is slow to load only when it runs.
+COMMAND_MODULES = (build, lookup, stem, inflect)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="fstmorph",
+        description="Learn morphological analysers, compile them to transducers, and look words up in them.",
+        epilog="Each command's --help has an example.",
+    )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for module in COMMAND_MODULES:
+        module.register(commands)
+    options = parser.parse_args(arguments)
+
+    if hasattr(signal, "SIGPIPE") and options.is_filter:
+        # End as quietly as `cat` does when the reader has gone.
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    try:
+        options.run(options)
+    except FstmorphError as error:
+        return _fail(str(error))
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.")
+    except MemoryError:
+        return _fail("Out of memory.")
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    return 0
+
+
+def _fail(message: str) -> int:
+    print(f"fstmorph: {message}", file=sys.stderr)
+    return 1
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print("fstmorph", version("fstmorph-compiler"))
+        parser.exit()

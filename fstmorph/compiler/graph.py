@@ -1,0 +1,68 @@
+"""Rearrangements of a transducer that keep what it reads and writes, and make lookup quicker."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import depth_first_order, dijkstra
+
+from fstmorph.core.fst import Fst
+from fstmorph.core.symbols import parse_flag
+
+
+def pushed(fst: Fst, start_weight: float = 0.0) -> Fst:
+    """Move weights toward a new start, so that a best-first search heads straight for the best path.
+
+    Every path gains `start_weight`. Arcs that lead to no final state are dropped.
+    """
+    remaining = _distances_to(fst, fst.finals, fst.arcs["weight"])
+    arcs = fst.arcs[np.isfinite(remaining[fst.arcs["target"]])]
+    arcs["weight"] += remaining[arcs["target"]]
+    entering = arcs[arcs["source"] == 0]
+    entering["weight"] += start_weight
+    arcs["weight"] -= remaining[arcs["source"]]
+    arcs["source"] += 1
+    arcs = np.concatenate([entering, arcs])
+    arcs["target"] += 1
+    finals = fst.finals - np.nan_to_num(remaining, posinf=0)
+    return replace(fst, arcs=arcs, finals=np.append(fst.finals[0] + start_weight, finals).astype(np.float32))
+
+
+def ordered(fst: Fst) -> tuple[Fst, int]:
+    """Number the reachable states depth first, with the tail last. Also return where the tail begins.
+
+    The tail is the states from which nothing more is read: those that write endings and features.
+    """
+    silent = np.array([number == 0 or bool(parse_flag(name)) for number, name in enumerate(fst.symbols)])
+    reads_here = np.full(fst.state_count, np.inf)
+    reads_here[0] = reads_here[fst.arcs["source"][~silent[fst.arcs["input"]]]] = 0
+    in_tail = np.isinf(_distances_to(fst, reads_here, np.zeros(len(fst.arcs))))
+
+    forward = _graph(fst.arcs["source"], fst.arcs["target"], np.ones(len(fst.arcs)), fst.state_count)
+    order = depth_first_order(forward, 0, return_predecessors=False)
+    order = order[np.argsort(in_tail[order], kind="stable")]
+    numbers = np.full(fst.state_count, -1, np.int32)
+    numbers[order] = np.arange(len(order))
+    arcs = fst.arcs[numbers[fst.arcs["source"]] >= 0]
+    arcs["source"], arcs["target"] = numbers[arcs["source"]], numbers[arcs["target"]]
+    return replace(fst, arcs=arcs, finals=fst.finals[order]), int((~in_tail[order]).sum())
+
+
+def _distances_to(fst: Fst, goal_weights: np.ndarray, arc_weights: np.ndarray) -> np.ndarray:
+    """For each state, the lightest way to a state with a finite goal weight, that weight included."""
+    goals = np.flatnonzero(np.isfinite(goal_weights))
+    beyond = fst.state_count
+    backward = _graph(
+        np.append(fst.arcs["target"], np.full(len(goals), beyond)),
+        np.append(fst.arcs["source"], goals),
+        np.append(arc_weights, goal_weights[goals]),
+        beyond + 1,
+    )
+    return dijkstra(backward, indices=beyond)[:beyond]
+
+
+def _graph(sources: np.ndarray, targets: np.ndarray, weights: np.ndarray, size: int) -> csr_array:
+    # Built row by row, as from coordinates SciPy would add up parallel arcs.
+    order = np.argsort(sources, kind="stable")
+    row_starts = np.append(0, np.cumsum(np.bincount(sources, minlength=size))).astype(np.int32)
+    return csr_array((weights[order].astype(float), targets[order].astype(np.int32), row_starts), shape=(size, size))

@@ -1,0 +1,73 @@
+"""The calls into the `hfst` library. Run them in a Child: on an error it may abort the process."""
+
+import gzip
+import platform
+import re
+import tempfile
+from collections.abc import Mapping
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from fstmorph.compiler import openfst
+from fstmorph.core.fst import Fst
+from fstmorph.errors import BuildError
+
+
+def require_hfst() -> None:
+    if find_spec("hfst") is None:
+        raise BuildError(
+            f"Building needs the hfst package, which is missing for Python {platform.python_version()} on "
+            f"{platform.machine()}. It exists for CPython 3.11 and 3.12 on x86 Linux and macOS: build there "
+            "(make analyser PYTHON=python3.12). The finished build runs on any Python."
+        )
+
+
+def to_hfst(fst: Fst) -> Any:
+    import hfst
+
+    with tempfile.NamedTemporaryFile() as file:
+        file.write(openfst.dumps(fst))
+        file.flush()
+        stream = hfst.HfstInputStream(file.name)
+        transducer = stream.read()
+        stream.close()
+    return transducer
+
+
+def from_hfst(transducer: Any) -> Fst:
+    return openfst.loads(_serialised(transducer))
+
+
+def optimized_lookup(fst: Fst, properties: Mapping[str, str]) -> bytes:
+    """The transducer in the .hfstol format. Its states keep their order."""
+    import hfst
+
+    transducer = to_hfst(fst)
+    transducer.convert(hfst.ImplementationType.HFST_OLW_TYPE)
+    for name, value in properties.items():
+        transducer.set_property(name, value)
+    return _serialised(transducer)
+
+
+def foma(fst: Fst, name: str) -> bytes:
+    """The transducer in foma's format, which has no weights. Several can be joined end to end."""
+    import hfst
+
+    # flookup reads the lower side.
+    transducer = to_hfst(fst.inverted())
+    transducer.convert(hfst.ImplementationType.FOMA_TYPE)
+    text = _serialised(transducer, hfst_header=False)
+    # foma names a net at random, in the last field of its properties.
+    text = re.sub(rb"(##props##\n(?:\S+ ){12})[^\n]*", rb"\g<1>" + name.encode(), text, count=1)
+    return gzip.compress(text, compresslevel=1, mtime=0)
+
+
+def _serialised(transducer: Any, hfst_header: bool = True) -> bytes:
+    import hfst
+
+    with tempfile.NamedTemporaryFile() as file:
+        stream = hfst.HfstOutputStream(filename=file.name, type=transducer.get_type(), hfst_format=hfst_header)
+        stream.write(transducer)
+        stream.close()
+        return Path(file.name).read_bytes()

@@ -1,0 +1,15 @@
+"""What a build records about itself, for the runtime to read. docs/formats.md describes it."""
+
+FORMAT_VERSION = 1
+
+ANALYSER_FILE = "analyser.hfstol"
+GENERATOR_FILE = "generator.hfstol"
+LEXICON_FILE = "lexicon.hfstol"
+MANIFEST_FILE = "manifest.json"
+
+# Properties in the HFST header of each transducer.
+VERSION_PROPERTY = "fstmorph-format"
+TIER_PROPERTY = "fstmorph-tier"
+ROLE_PROPERTY = "fstmorph-role"
+TAIL_PROPERTY = "fstmorph-tail"
+FOLLOWING_PROPERTY = "fstmorph-following"

@@ -1,0 +1,16 @@
+cimport cython
+
+@cython.final
+cdef class Buffer:
+    cdef unsigned char* data
+    cdef Py_ssize_t size
+    cdef Py_ssize_t capacity
+
+    cdef int reserve(self, Py_ssize_t extra) except -1
+    cdef int append(self, const unsigned char* text, Py_ssize_t length) except -1
+    cdef int append_byte(self, unsigned char byte) except -1
+    cdef int append_number(self, unsigned long long number) except -1
+    cdef bytes take(self)
+
+cdef void* allocate(size_t count, size_t size) except NULL
+cdef Py_ssize_t decode(const unsigned char* text, Py_ssize_t length, unsigned int* code) noexcept nogil

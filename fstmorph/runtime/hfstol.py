@@ -1,0 +1,114 @@
+"""Finds the transducers in an .hfstol file, and checks that each lies whole inside it.
+
+Each is an `HFST\\0` header of properties, a 56-byte header, NUL-ended symbols, a table of 6-byte
+index entries, and a table of transitions of 12 bytes, or 8 if there are no weights.
+"""
+
+import mmap
+import os
+import struct
+from pathlib import Path
+from typing import NamedTuple
+
+from fstmorph.core.formats import FOLLOWING_PROPERTY, FORMAT_VERSION, VERSION_PROPERTY
+from fstmorph.errors import ModelError
+
+MAGIC = b"HFST\0"
+INDEX_ENTRY_SIZE = 6
+# Input symbols, all symbols, index entries, transitions, two unused counts, and whether it is weighted.
+_HEADER = struct.Struct("<HHII8xI32x")
+_PROPERTIES_LENGTH = struct.Struct("<Hx")
+
+
+class Layout(NamedTuple):
+    """Where one transducer lies in `data`."""
+
+    path: str
+    data: mmap.mmap
+    properties: dict[str, str]
+    symbols: list[str]
+    input_symbol_count: int
+    body_start: int
+    index_start: int
+    index_count: int
+    transitions_start: int
+    transition_count: int
+    transition_size: int
+
+    @property
+    def end(self) -> int:
+        return self.transitions_start + self.transition_count * self.transition_size
+
+
+def read_layouts(path: str) -> list[Layout]:
+    """Map the file into memory. The cost follows the alphabet, and not the number of arcs."""
+    try:
+        with Path(path).open("rb") as file:
+            if not os.fstat(file.fileno()).st_size:
+                raise ModelError(f"{path} is empty, where an .hfstol transducer was expected. Build it again.")
+            data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    except OSError as error:
+        raise ModelError(
+            f"{path}: {error.strerror}. Give a language code, a build folder or an .hfstol file."
+        ) from None
+    if data[: len(MAGIC)] != MAGIC:
+        raise ModelError(f"{path} is not an HFST file. Give a language code, a build folder or an .hfstol file.")
+    try:
+        layouts = [_read_layout(path, data, 0)]
+        while layouts[-1].end < len(data):
+            layouts.append(_read_layout(path, data, layouts[-1].end))
+        if layouts[-1].properties.get(FOLLOWING_PROPERTY, "0") != "0":
+            raise ValueError("the file ends between two tiers")
+    except (ValueError, struct.error):
+        raise ModelError(f"{path} is cut short or damaged. Build it or copy it again.") from None
+    return layouts
+
+
+def _read_layout(path: str, data: mmap.mmap, start: int) -> Layout:
+    if data[start : start + len(MAGIC)] != MAGIC:
+        raise ValueError("no header")
+    (length,) = _PROPERTIES_LENGTH.unpack_from(data, start + len(MAGIC))
+    start += len(MAGIC) + _PROPERTIES_LENGTH.size
+    body_start = start + length
+    input_symbol_count, symbol_count, index_count, transition_count, weighted = _HEADER.unpack_from(data, body_start)
+    fields = data[start:body_start].decode(errors="replace").split("\0")
+    properties = dict(zip(fields[::2], fields[1::2], strict=False))
+    _check_kind(path, properties)
+
+    symbols = []
+    position = body_start + _HEADER.size
+    for _ in range(symbol_count):
+        end = data.find(b"\0", position)
+        if end < 0:
+            raise ValueError("a symbol has no end")
+        symbols.append(data[position:end].decode())
+        position = end + 1
+
+    layout = Layout(
+        path=path,
+        data=data,
+        properties=properties,
+        symbols=symbols,
+        input_symbol_count=input_symbol_count,
+        body_start=body_start,
+        index_start=position,
+        index_count=index_count,
+        transitions_start=position + index_count * INDEX_ENTRY_SIZE,
+        transition_count=transition_count,
+        transition_size=12 if weighted else 8,
+    )
+    if layout.end > len(data) or not symbols or not index_count or input_symbol_count > symbol_count:
+        raise ValueError("the tables do not fit")
+    return layout
+
+
+def _check_kind(path: str, properties: dict[str, str]) -> None:
+    kind = properties.get("type", "")
+    if kind not in ("HFST_OL", "HFST_OLW"):
+        raise ModelError(
+            f"{path} holds a transducer of type {kind!r}, where optimized lookup was expected. "
+            "Convert it with: hfst-fst2fst -w -i OLD -o NEW.hfstol"
+        )
+    version = int(properties.get(VERSION_PROPERTY, FORMAT_VERSION))
+    if version > FORMAT_VERSION:
+        raise ModelError(f"{path} has format {version}, and this fstmorph reads up to {FORMAT_VERSION}. Upgrade it.")

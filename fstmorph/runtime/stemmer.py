@@ -1,0 +1,176 @@
+"""Replaces the words of running text by their lemmas, or lists them with their offsets."""
+
+from collections.abc import Iterable
+
+import cython
+from cython.cimports.fstmorph.runtime.buffer import Buffer, decode
+from cython.cimports.fstmorph.runtime.cache import Cache, Memo
+from cython.cimports.fstmorph.runtime.lookup import Lookup
+from cython.cimports.fstmorph.runtime.tokeniser import NOT_A_WORD, Tokeniser
+from cython.cimports.libc.string import memcpy
+
+from fstmorph.core.analysis import Token
+
+# Text is followed by spaces, which end the last word and let short words be moved in one piece.
+PADDING = cython.declare(cython.Py_ssize_t, 32)
+MAX_KNOWN_WORDS = cython.declare(cython.Py_ssize_t, 1 << 19)
+LONGEST_KNOWN_WORD = cython.declare(cython.Py_ssize_t, 64)
+
+_new_tuple = tuple.__new__
+
+
+@cython.final
+@cython.cclass
+class Stemmer:
+    """For one thread. Text is UTF-8, and any invalid byte passes through."""
+
+    lookup: Lookup
+    tokeniser: Tokeniser
+    known_words: dict[str, str]
+    # For listing tokens: the text, the byte that was reached, and the characters before it.
+    text: bytes
+    position: cython.Py_ssize_t
+    characters = cython.declare(cython.Py_ssize_t, visibility="public")
+    stretch_end: cython.Py_ssize_t
+
+    def __init__(self, lookup: Lookup) -> None:
+        self.lookup = lookup
+        self.tokeniser = Tokeniser(lookup)
+        self.known_words = {}
+
+    @cython.ccall
+    def stem_word(self, word: str) -> str:
+        lemma: str | None = self.known_words.get(word)
+        if lemma is None:
+            lemma = self.lookup.lemma(word)
+            if len(self.known_words) >= MAX_KNOWN_WORDS:
+                self.known_words.clear()
+            if len(word) <= LONGEST_KNOWN_WORD:
+                self.known_words[word] = lemma
+        return lemma
+
+    def stem_words(self, words: Iterable[str]) -> list[str]:
+        return [self.stem_word(word) for word in words]
+
+    def stem_bytes(self, text: bytes) -> bytes:
+        """The cache holds whole stretches between spaces, punctuation included, so most need no tokenising."""
+        padded: bytes = text + b" " * PADDING
+        rest: cython.p_const_uchar = padded
+        end: cython.p_const_uchar = rest + len(text)
+        cache: Cache = self.tokeniser.cache
+        out: Buffer = Buffer()
+        out.reserve(len(padded))
+        while rest < end:
+            length: cython.Py_ssize_t = _stretch_length(rest)
+            if out.size + 256 + PADDING > out.capacity:
+                out.reserve(256 + PADDING)
+            if length:
+                memo: cython.pointer[Memo] = cache.get(rest, length)
+                if memo == cython.NULL:
+                    self._stem_stretch(rest, length, out)
+                    out.reserve(1)
+                else:
+                    lemma: cython.p_uchar = cython.cast(cython.p_uchar, memo + 1) + length
+                    memcpy(out.data + out.size, lemma, 32)
+                    if memo.value_length > 32:
+                        memcpy(out.data + out.size, lemma, memo.value_length)
+                    out.size += memo.value_length
+            out.data[out.size] = rest[length]
+            out.size += 1
+            rest += length + 1
+        out.size -= rest - end
+        return out.take()
+
+    @cython.cfunc
+    def _stem_stretch(self, text: cython.p_const_uchar, length: cython.Py_ssize_t, out: Buffer) -> cython.int:
+        start: cython.Py_ssize_t = out.size
+        copied: cython.Py_ssize_t = 0
+        self.tokeniser.begin(text, length)
+        while self.tokeniser.advance():
+            out.append(text + copied, self.tokeniser.start - copied)
+            out.append(self.tokeniser.lemma.data, self.tokeniser.lemma.size)
+            copied = self.tokeniser.end
+        out.append(text + copied, length - copied)
+        self.tokeniser.cache.put(text, length, out.data + start, out.size - start, 0, NOT_A_WORD)
+        return 0
+
+    def tokens(self, text: bytes) -> list[Token]:
+        """Offsets count on from `characters`."""
+        found = []
+        self._begin(text)
+        while self._next_token():
+            start = self.characters
+            word = self.tokeniser.text[self.tokeniser.start : self.tokeniser.end].decode("utf-8")
+            lemma = self.tokeniser.lemma.data[: self.tokeniser.lemma.size].decode("utf-8")
+            found.append(_new_tuple(Token, (start, start + len(word), word, lemma)))
+        return found
+
+    def token_rows(self, text: bytes, frame: tuple[bytes, bytes, bytes, bytes, bytes], escapes: bool) -> bytes:
+        """Each token's start, end, word and lemma, between the five pieces of the frame. `escapes` is for JSON."""
+        opening, after_start, after_end, after_word, closing = frame
+        out: Buffer = Buffer()
+        self._begin(text)
+        while self._next_token():
+            word: cython.p_const_uchar = self.tokeniser.text + self.tokeniser.start
+            length: cython.Py_ssize_t = self.tokeniser.end - self.tokeniser.start
+            out.append(opening, len(opening))
+            out.append_number(self.characters)
+            out.append(after_start, len(after_start))
+            self._count_to(word + length)
+            out.append_number(self.characters)
+            out.append(after_end, len(after_end))
+            out.append(word, length)
+            out.append(after_word, len(after_word))
+            i: cython.Py_ssize_t
+            for i in range(self.tokeniser.lemma.size):
+                byte: cython.uchar = self.tokeniser.lemma.data[i]
+                if byte < ord(" ") or (escapes and byte in b'"\\'):
+                    out.append(b"\\u%04x" % byte, 6)
+                else:
+                    out.append_byte(byte)
+            out.append(closing, len(closing))
+        return out.take()
+
+    @cython.cfunc
+    def _begin(self, text: bytes) -> cython.int:
+        self.text = text + b" " * PADDING
+        self.position = self.stretch_end = 0
+        return self.tokeniser.begin(self.text, 0)
+
+    @cython.cfunc
+    def _next_token(self) -> cython.int:
+        """Move the tokeniser and `characters` to the next word, or `characters` to the end of the text."""
+        text: cython.p_const_uchar = self.text
+        size: cython.Py_ssize_t = len(self.text) - PADDING
+        while not self.tokeniser.advance():
+            while self.stretch_end < size and text[self.stretch_end] <= ord(" "):
+                self.stretch_end += 1
+            if self.stretch_end == size:
+                self._count_to(text + size)
+                return False
+            self.tokeniser.begin(text + self.stretch_end, _stretch_length(text + self.stretch_end))
+            self.stretch_end += self.tokeniser.length
+        self._count_to(self.tokeniser.text + self.tokeniser.start)
+        return True
+
+    @cython.cfunc
+    def _count_to(self, goal: cython.p_const_uchar) -> cython.int:
+        text: cython.p_const_uchar = self.text
+        code: cython.uint = 0
+        while text + self.position < goal:
+            here: cython.p_const_uchar = text + self.position
+            self.position += 1 if here[0] < 0x80 else decode(here, goal - here, cython.address(code))
+            self.characters += 1
+        return 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _stretch_length(text: cython.p_const_uchar) -> cython.Py_ssize_t:
+    """The number of bytes before the next space or control character."""
+    length: cython.Py_ssize_t = 0
+    while text[length] > ord(" "):
+        length += 1
+    return length

@@ -1,0 +1,182 @@
+"""Finds the words in a stretch of text without spaces, and their lemmas.
+
+Hyphens and apostrophes between letters always belong to the word (`E-Mail`, `geht's`). Other marks do
+only if the model knows the whole without guessing (`Lehrer:innen`, `3,5`), and a closing dot or
+apostrophe only if that gives a likelier reading (`usw.`, `Seel'`). So no language is built in here.
+"""
+
+import re
+from unicodedata import category
+
+import cython
+from cython.cimports.fstmorph.runtime.buffer import Buffer, allocate, decode
+from cython.cimports.fstmorph.runtime.cache import Cache, Memo
+from cython.cimports.fstmorph.runtime.lookup import Lookup, Reading
+from cython.cimports.fstmorph.runtime.tokeniser import MAX_JOINS, NO_TIER, NOT_A_WORD
+from cython.cimports.libc.math import INFINITY
+
+UNSEEN = cython.declare(cython.int, 0)
+OTHER = cython.declare(cython.int, 1)
+LETTER = cython.declare(cython.int, 2)
+HYPHEN = cython.declare(cython.int, 3)
+APOSTROPHE = cython.declare(cython.int, 4)
+DOT = cython.declare(cython.int, 5)
+MARK = cython.declare(cython.int, 6)
+# Soft hyphens and zero-width joiners count as hyphens.
+_KINDS = {
+    **dict.fromkeys("-\u2010\u2011\u00ad\u200c\u200d", HYPHEN),
+    **dict.fromkeys("'’", APOSTROPHE),
+    **dict.fromkeys("*:_/,·", MARK),
+    ".": DOT,
+}
+_kind_of = cython.declare(cython.p_uchar, cython.cast(cython.p_uchar, allocate(0x110000, 1)))
+
+_ADDRESS = r"""(?x) (?<![\w.+-]) (?:
+      [\w.+-]{1,64} @ [\w-]+ (?:\.[\w-]+)+
+    | (?: [a-zA-Z][a-zA-Z0-9+.-]{1,30}:// | (?i:www)\.
+        | (?:[\w-]{1,63}\.){1,8} (?:com|org|net|edu|gov|info|io|eu|uk|de|at|ch|fr|nl) (?![\w-]) )
+      (?: [\w.~:/?\#@!$&'()*+,;=%-]* [\w/] )?
+)"""
+
+
+class Tokeniser:
+    """After `begin`, each `advance` moves `start` and `end` to the next word and fills in `lemma`."""
+
+    def __init__(self, lookup: Lookup) -> None:
+        self.lookup = lookup
+        self.cache = Cache()
+        self.lemma = Buffer()
+
+    def begin(self, text: cython.p_const_uchar, length: cython.Py_ssize_t) -> cython.int:
+        self.text = text
+        self.length = length
+        self.end = 0
+        self.addresses = None
+        i: cython.Py_ssize_t
+        for i in range(1, length - 2):
+            if text[i] == ord(".") or (text[i] == ord(":") and text[i + 1] == ord("/")):
+                self.addresses = _addresses(text[:length])
+                break
+        return 0
+
+    def advance(self) -> cython.int:
+        """False if no word is left. A URL or an e-mail address is a word that is its own lemma."""
+        following: cython.Py_ssize_t = 0
+        self.start = self.end
+        while self.start < self.length and self._kind_at(self.start, cython.address(following)) != LETTER:
+            self.start = following
+        if self.start >= self.length:
+            return False
+
+        limit: cython.Py_ssize_t = self.length
+        while self.addresses:
+            limit, address_end = self.addresses[len(self.addresses) - 1]
+            if limit > self.start:
+                break
+            self.addresses.pop()
+            limit = self.length
+            if address_end > self.start:
+                self.end = address_end
+                self.tier = NOT_A_WORD
+                self.lemma.size = 0
+                self.lemma.append(self.text + self.start, self.end - self.start)
+                return True
+
+        self.end = self._plain_end(self.start)
+        self._look_up_plain()
+        if self.end < limit:
+            self._join(limit)
+        return True
+
+    def _kind_at(self, position: cython.Py_ssize_t, following: cython.pointer[cython.Py_ssize_t]) -> cython.int:
+        if position >= self.length:
+            return OTHER
+        code: cython.uint = self.text[position]
+        following[0] = position + 1
+        if code >= 0x80:
+            following[0] = position + decode(self.text + position, self.length - position, cython.address(code))
+        if _kind_of[code] == UNSEEN:
+            group = category(chr(code))
+            # An invalid byte (Cs) is most likely a letter in another encoding, so its word stays whole.
+            _kind_of[code] = LETTER if group[0] in "LM" or group in ("Nd", "Cs") else _KINDS.get(chr(code), OTHER)
+        return _kind_of[code]
+
+    def _plain_end(self, position: cython.Py_ssize_t) -> cython.Py_ssize_t:
+        """The end of the letters from here, with single hyphens and apostrophes between them."""
+        following: cython.Py_ssize_t = 0
+        while True:
+            kind: cython.int = self._kind_at(position, cython.address(following))
+            if kind in (HYPHEN, APOSTROPHE):
+                kind = self._kind_at(following, cython.address(following))
+            if kind != LETTER:
+                return position
+            position = following
+
+    def _join(self, limit: cython.Py_ssize_t) -> cython.int:
+        """Extend the plain word over marks, as far as the model agrees and no further than `limit`."""
+        ends = cython.declare(cython.Py_ssize_t[MAX_JOINS])
+        count: cython.Py_ssize_t = 0
+        end: cython.Py_ssize_t = self.end
+        following: cython.Py_ssize_t = 0
+        beyond: cython.Py_ssize_t = 0
+        kind: cython.int = self._kind_at(end, cython.address(following))
+        while count < MAX_JOINS and kind >= DOT and self._kind_at(following, cython.address(beyond)) == LETTER:
+            end = self._plain_end(following)
+            if end > limit:
+                break
+            ends[count] = end
+            count += 1
+            kind = self._kind_at(end, cython.address(following))
+        while count:
+            count -= 1
+            end = ends[count]
+            dotted: cython.bint = end < limit and self.text[end] == ord(".")
+            if self._extend_to(end, self.lookup.sure_tier_count, INFINITY):
+                break
+            if dotted and self._extend_to(end + 1, self.lookup.sure_tier_count, INFINITY):
+                return 0
+
+        kind = self._kind_at(self.end, cython.address(following))
+        if kind in (DOT, APOSTROPHE) and following <= limit:
+            self._extend_to(following, min(self.tier + 1, self.lookup.sure_tier_count), self.weight)
+        return 0
+
+    def _look_up_plain(self) -> cython.int:
+        word: cython.p_const_uchar = self.text + self.start
+        length: cython.Py_ssize_t = self.end - self.start
+        memo: cython.pointer[Memo] = self.cache.get(word, length)
+        if memo != cython.NULL:
+            self.weight, self.tier = memo.weight, memo.tier
+            self.lemma.size = 0
+            return self.lemma.append(cython.cast(cython.p_uchar, memo + 1) + length, memo.value_length)
+        if not self._extend_to(self.end, len(self.lookup.tiers), INFINITY):
+            self.weight, self.tier = INFINITY, NO_TIER
+            self.lemma.size = 0
+            self.lemma.append(word, length)
+        self.cache.put(word, length, self.lemma.data, self.lemma.size, self.weight, self.tier)
+        return 0
+
+    def _extend_to(self, end: cython.Py_ssize_t, tier_count: cython.Py_ssize_t, heaviest: cython.float) -> cython.int:
+        """Let the word end there, if one of the first tiers has a lemma for it that weighs less than `heaviest`."""
+        if not self.lookup.find(self.text + self.start, end - self.start, tier_count, True):
+            return False
+        best: Reading = self.lookup.readings[0]
+        if not best.length or not best.weight < heaviest:
+            return False
+        self.end, self.weight, self.tier = end, best.weight, min(self.lookup.tier, NO_TIER - 1)
+        self.lemma.size = 0
+        self.lemma.append(self.lookup.spelled.data + best.start, best.length)
+        return True
+
+
+def _addresses(stretch: bytes) -> list[tuple[int, int]]:
+    """The byte offsets of the URLs and e-mail addresses, last first."""
+    text = stretch.decode("utf-8", "surrogateescape")
+    spans = []
+    position = offset = 0
+    for match in re.finditer(_ADDRESS, text):
+        start = offset + len(text[position : match.start()].encode("utf-8", "surrogateescape"))
+        position, offset = match.end(), start + len(match[0].encode())
+        spans.append((start, offset))
+    spans.reverse()
+    return spans
