@@ -1,0 +1,95 @@
+"""Word counts from plain text or CoNLL-U, in memory that follows the vocabulary and not the text."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain
+
+from fstmorph.core.limits import MAX_WORD_LENGTH
+from fstmorph.errors import InputError
+from fstmorph.readers.files import FileOrPath, as_file
+
+_CONLLU_START = re.compile(r"(?:[ \t]*\n|#.*\n)*\d[\d.-]*(?:\t[^\t\n]*){9}(?:\n|$)")
+_CONLLU_COLUMNS = 10
+# Inside a word these belong to it: `E-Mail`, `geht's`, and the zero-width joiners of Persian.
+_JOINERS = "-\u2010\u2011'’\u200c\u200d"
+_WORD = re.compile(f"[^{_JOINERS} ]+(?:[{_JOINERS}][^{_JOINERS} ]+)*")
+
+
+@dataclass
+class Counts:
+    """Words as written, in NFC. `tagged` counts (word, UPOS) for those of `words` that came with a tag."""
+
+    words: Counter[str] = field(default_factory=Counter)
+    tagged: Counter[tuple[str, str]] = field(default_factory=Counter)
+
+
+def read_corpus(source: FileOrPath) -> Counts:
+    """A word is a run of letters and their marks. Numbers and punctuation are not counted."""
+    file = as_file(source)
+    pieces = file.pieces()
+    first = next(pieces, "")
+    if _CONLLU_START.match(first) or ".conllu" in file.path.suffixes:
+        counts = _count_conllu(chain([first], pieces), file.name)
+    else:
+        counts = Counts(_count_text(chain([first], pieces)))
+    if not counts.words:
+        raise InputError(f"{file.name} has no words. Give plain text or CoNLL-U.")
+    return counts
+
+
+def _count_text(pieces: Iterable[str]) -> Counter[str]:
+    # Counting what lies between spaces runs in C, which leaves only the distinct strings to be tokenised.
+    chunks: Counter[str] = Counter()
+    held = ""
+    for piece in pieces:
+        found = (held + piece).split()
+        held = found.pop()[-len(piece) :] if found and not piece[-1].isspace() else ""
+        chunks.update(found)
+    chunks[held] += 1
+    words: Counter[str] = Counter()
+    for chunk, count in chunks.items():
+        for word in _words_in(chunk):
+            words[word] = words.get(word, 0) + count
+    return words
+
+
+def _count_conllu(pieces: Iterable[str], name: str) -> Counts:
+    tokens: Counter[tuple[str, str]] = Counter(_conllu_tokens(pieces, name))
+    counts = Counts()
+    for (token, pos), count in tokens.items():
+        if words := _words_in(token):
+            counts.words.update({word: count * words.count(word) for word in words})
+            if pos != "_" and len(words) == 1:
+                counts.tagged[words[0], pos] += count
+    return counts
+
+
+def _conllu_tokens(pieces: Iterable[str], name: str) -> Iterator[tuple[str, str]]:
+    """The syntactic words, so that a contraction is not counted again beside its parts."""
+    for number, line in enumerate(chain.from_iterable(piece.removesuffix("\n").split("\n") for piece in pieces), 1):
+        fields = line.split("\t")
+        if len(fields) == _CONLLU_COLUMNS:
+            if fields[0].isdigit():
+                yield fields[1], fields[3]
+        elif line.strip() and not line.startswith("#"):
+            raise InputError(
+                f"{name}, line {number}: CoNLL-U has 10 columns with tabs between, and found {len(fields)}."
+            )
+
+
+class _SpaceForNonLetters(dict[int, int]):
+    def __missing__(self, code: int) -> int:
+        kept = unicodedata.category(chr(code))[0] in "LM" or chr(code) in _JOINERS
+        return self.setdefault(code, code if kept else ord(" "))
+
+
+_SPACE_FOR_NON_LETTERS = _SpaceForNonLetters({ord("\u00ad"): None})  # type: ignore[dict-item]
+
+
+def _words_in(chunk: str) -> list[str]:
+    chunk = unicodedata.normalize("NFC", chunk)
+    words = [chunk] if chunk.isalpha() else _WORD.findall(chunk.translate(_SPACE_FOR_NON_LETTERS))
+    return words if len(chunk) <= MAX_WORD_LENGTH else [word for word in words if len(word) <= MAX_WORD_LENGTH]

@@ -1,0 +1,85 @@
+"""A user's file, or standard input: opened once, hashed as it is read, and unzipped if it is gzipped."""
+
+import gzip
+import hashlib
+import io
+import os
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO, cast
+
+from fstmorph.errors import InputError
+
+GZIP_MAGIC = b"\x1f\x8b"
+
+
+class InputFile:
+    """The path `-` is standard input. `sha256` is known once the file has been read to its end."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.path = Path(path)
+        self._is_stdin = os.fspath(path) == "-"
+        self.name = "standard input" if self._is_stdin else os.fspath(path)
+        self.sha256 = ""
+
+    @contextmanager
+    def binary(self) -> Iterator[BinaryIO]:
+        try:
+            with io.FileIO(sys.stdin.fileno() if self._is_stdin else self.path, closefd=not self._is_stdin) as raw:
+                hashing = _Hashing(raw)
+                stream = io.BufferedReader(hashing, 1 << 16)
+                zipped = stream.peek(len(GZIP_MAGIC)).startswith(GZIP_MAGIC)
+                yield cast(BinaryIO, gzip.GzipFile(fileobj=stream)) if zipped else stream
+                self.sha256 = hashing.hash.hexdigest()
+        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+            raise InputError(f"{self.name} is a damaged gzip file ({error}). Copy or compress it again.") from None
+        except OSError as error:
+            raise InputError(f"Can't read {self.name}: {error.strerror}.") from None
+
+    def pieces(self, size: int = 1 << 20) -> Iterator[str]:
+        """The text in pieces of about `size` characters. Each ends a line, unless the line is longer than that."""
+        with self.binary() as stream:
+            yield from self.decoded(stream, size)
+
+    def decoded(self, stream: BinaryIO, size: int = 1 << 20) -> Iterator[str]:
+        text = io.TextIOWrapper(stream, encoding="utf-8-sig")
+        lines = 0
+        try:
+            while piece := text.read(size) + text.readline(size):
+                if "\0" in piece:
+                    line = lines + piece.count("\n", 0, piece.index("\0")) + 1
+                    raise InputError(f"{self.name}, line {line}: this is UTF-16, or no text. Save the file as UTF-8.")
+                lines += piece.count("\n")
+                yield piece
+        except UnicodeDecodeError as error:
+            near = error.object[max(error.start - 20, 0) : error.end + 20].decode(errors="replace")
+            near = " ".join("".join(filter(lambda letter: letter.isprintable() or letter.isspace(), near)).split())
+            raise InputError(
+                f"{self.name} is not UTF-8, near '{near}'. Save it in that encoding (in a spreadsheet: CSV UTF-8)."
+            ) from None
+
+
+FileOrPath = InputFile | str | os.PathLike[str]
+
+
+def as_file(source: FileOrPath) -> InputFile:
+    return source if isinstance(source, InputFile) else InputFile(source)
+
+
+class _Hashing(io.RawIOBase):
+    """A pipe can be read only once, so the hash is taken on the way."""
+
+    def __init__(self, raw: io.FileIO) -> None:
+        self._raw = raw
+        self.hash = hashlib.sha256()
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        size = self._raw.readinto(buffer) or 0
+        self.hash.update(buffer[:size])
+        return size
