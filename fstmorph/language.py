@@ -82,6 +82,7 @@ class Attestation(Section, frozen=True, kw_only=True):
     particles: bool = False
     min_forms: Annotated[int, Meta(ge=0)] = 0
     min_frequency: Probability = 0.0
+    min_ratio: Probability = 0.0
     unexplained: bool = False
     respellings: tuple[Change, ...] = ()
     trust: Factor = 1.0
@@ -99,7 +100,6 @@ class Derivation(Section, frozen=True, kw_only=True):
     name: str
     cell: str
     like: str
-    of: str = ".+"
     match: str = "(.+)"
     replace: str = r"\1"
     capitalise: bool = False
@@ -107,9 +107,9 @@ class Derivation(Section, frozen=True, kw_only=True):
     trust: Factor = 1.0
     lemma_trust: Factor = 1.0
     share: Probability = 0.0
+    reweigh: bool = False
 
     def __post_init__(self) -> None:
-        _check_pattern(self.of)
         _check_pattern(self.match, self.replace)
 
 
@@ -119,6 +119,23 @@ class Weights(Section, frozen=True, kw_only=True):
     costs: dict[str, float] = {}
     trust: dict[str, Factor] = {}
     claims: dict[str, Factor] = {}
+
+
+class Grammar(Section, frozen=True, kw_only=True):
+    """Files of xfst rules, and what it costs for a listed word to begin with a capital."""
+
+    spelling: str = ""
+    patterns: str = ""
+    capital_cost: Annotated[float, Meta(ge=0, le=20)] = 2.5
+
+
+class Compounds(Section, frozen=True, kw_only=True):
+    """The parts of speech that end a compound, that stand before its end, and that end a hyphenated word."""
+
+    heads: tuple[str, ...] = ()
+    modifiers: tuple[str, ...] = ()
+    prefixes: tuple[str, ...] = ()
+    hyphenated: tuple[str, ...] = ()
 
 
 class Language(Section, frozen=True, kw_only=True):
@@ -131,6 +148,8 @@ class Language(Section, frozen=True, kw_only=True):
     attestations: tuple[Attestation, ...] = ()
     derivations: tuple[Derivation, ...] = ()
     weights: Weights = Weights()
+    grammar: Grammar = Grammar()
+    compounds: Compounds = Compounds()
 
     @property
     def word_lists(self) -> list[Path]:
