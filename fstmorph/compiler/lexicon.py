@@ -2,8 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
+from itertools import compress
 
-from fstmorph.compiler.minimal import StandIns, minimal_transducer
+import numpy as np
+
+from fstmorph.compiler.minimal import Pair, StandIns, minimal_transducer
 from fstmorph.core.analysis import Part
 from fstmorph.core.fst import Fst
 from fstmorph.core.symbols import PART_END, PART_START
@@ -16,17 +19,35 @@ def compile_lexicon(entries: Iterable[Entry], parts: Mapping[str, tuple[Part, ..
     stand_ins = StandIns()
     if parts:
         entries = _with_seams(entries, parts, stand_ins)
-    return minimal_transducer(_pairs(entries, stand_ins), stand_ins)
+    return minimal_transducer(entry_pairs(entries, stand_ins), stand_ins)
 
 
 def compile_generator(entries: Iterable[Entry]) -> Fst:
     """Analysis to form. Unlike the inverse of the lexicon, it reads the whole analysis before it writes an ending."""
     stand_ins = StandIns()
-    pairs = ((analysis, form, weight) for form, analysis, weight in _pairs(entries, stand_ins))
-    return minimal_transducer(pairs, stand_ins)
+    return minimal_transducer(swapped(entry_pairs(entries, stand_ins)), stand_ins)
 
 
-def _pairs(entries: Iterable[Entry], stand_ins: StandIns) -> Iterator[tuple[str, str, float]]:
+def with_capitals(lexicon: Fst, cost: float) -> Fst:
+    """Also read each word with a capital, as at the start of a sentence. No arc may enter the lexicon's start."""
+    symbols = list(lexicon.symbols)
+    arcs = lexicon.arcs[lexicon.arcs["source"] == 0]
+    capitals = [symbols[number].title() for number in arcs["input"]]
+    changed = [len(capital) == 1 and capital != symbols[n] for capital, n in zip(capitals, arcs["input"], strict=True)]
+    symbols += sorted(set(compress(capitals, changed)) - set(symbols))
+    arcs = arcs[np.array(changed, bool)]
+    arcs["input"] = [symbols.index(capital) for capital in compress(capitals, changed)]
+    arcs["weight"] += cost
+    return Fst(tuple(symbols), np.concatenate([lexicon.arcs, arcs]), lexicon.finals)
+
+
+def swapped(pairs: Iterable[Pair]) -> Iterator[Pair]:
+    return ((writes, reads, weight) for reads, writes, weight in pairs)
+
+
+def entry_pairs(entries: Iterable[Entry], stand_ins: StandIns) -> Iterator[Pair]:
+    """Each entry's form and analysis."""
+
     @cache
     def spell(tags: Tags) -> str:
         return "".join(stand_ins(feature_symbol(feature)) for feature in tags)

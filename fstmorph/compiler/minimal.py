@@ -24,6 +24,8 @@ FIRST_STAND_IN, LAST_STAND_IN = 0xD803, 0xDFFF
 MODE_SHIFT = cython.declare(cython.int, 24)
 COPYING, READING, WRITING, ENDING = range(4)
 
+# What to read, what to write, and a weight.
+Pair = tuple[str, str, float]
 OpenArc = cython.struct(label=cython.int, weight=cython.int, target=cython.int)
 
 
@@ -42,8 +44,8 @@ class StandIns:
         return self.characters[symbol]
 
 
-def minimal_transducer(pairs: Iterable[tuple[str, str, float]], stand_ins: StandIns) -> Fst:
-    """Each pair is what to read, what to write, and a weight. Of equal pairs, the lightest is kept."""
+def minimal_transducer(pairs: Iterable[Pair], stand_ins: StandIns) -> Fst:
+    """Of equal pairs, the lightest is kept."""
     paths = sorted([_path(reads, writes, weight) for reads, writes, weight in pairs])
     if not paths:
         return Fst((EPSILON,), np.empty(0, ARC), np.full(1, np.inf, np.float32))

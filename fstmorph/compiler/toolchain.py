@@ -5,13 +5,15 @@ import platform
 import re
 import tempfile
 from collections.abc import Mapping
+from contextlib import chdir
 from importlib.util import find_spec
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
 from fstmorph.compiler import openfst
 from fstmorph.core.fst import Fst
-from fstmorph.errors import BuildError
+from fstmorph.errors import BuildError, InputError
 
 
 def require_hfst() -> None:
@@ -37,6 +39,30 @@ def to_hfst(fst: Fst) -> Any:
 
 def from_hfst(transducer: Any) -> Fst:
     return openfst.loads(_serialised(transducer))
+
+
+def compile_rules(path: Path) -> Fst:
+    """The transducer that an xfst script leaves on top of its stack, with its upper side as input."""
+    import hfst
+
+    try:
+        script = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8. Save it in that encoding.") from None
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        Path("rules.xfst").write_text(f"{script}\nsave stack rules.hfst\n", encoding="utf-8")
+        if hfst.compile_xfst_file("rules.xfst", output=StringIO()) or not Path("rules.hfst").exists():
+            raise InputError(
+                f"{path} does not compile to a transducer. Mend what HFST says above, and end with `regex`."
+            )
+        return openfst.loads(Path("rules.hfst").read_bytes())
+
+
+def compose(first: Fst, second: Fst) -> Fst:
+    """HFST gives flag diacritics special treatment here, so they must be under other names."""
+    transducer = to_hfst(first)
+    transducer.compose(to_hfst(second))
+    return from_hfst(transducer)
 
 
 def optimized_lookup(fst: Fst, properties: Mapping[str, str]) -> bytes:

@@ -35,6 +35,23 @@ class Fst:
         arcs["input"], arcs["output"] = self.arcs["output"], self.arcs["input"]
         return replace(self, arcs=arcs)
 
+    def beside(self, other: "Fst") -> "Fst":
+        """Both in one, not yet connected. The other's states follow ours. Each IDENTITY comes to match less."""
+        numbers = {name: number for number, name in enumerate(dict.fromkeys(self.symbols + other.symbols))}
+        renumbered = np.array([numbers[name] for name in other.symbols], np.int32)
+        arcs = other.arcs.copy()
+        arcs["input"], arcs["output"] = renumbered[arcs["input"]], renumbered[arcs["output"]]
+        arcs["source"] += self.state_count
+        arcs["target"] += self.state_count
+        return Fst(tuple(numbers), np.concatenate([self.arcs, arcs]), np.concatenate([self.finals, other.finals]))
+
+    def union(self, other: "Fst") -> "Fst":
+        """Our start also takes the arcs of the other's, so no arc may enter our start."""
+        both = self.beside(other)
+        first = both.arcs[both.arcs["source"] == self.state_count]
+        first["source"] = 0
+        return replace(both, arcs=np.concatenate([both.arcs, first]))
+
 
 class FstBuilder:
     """Collects states and arcs in any order. State 0 exists from the start."""
