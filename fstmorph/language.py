@@ -60,12 +60,17 @@ class Words(Section, frozen=True, kw_only=True):
 
 
 class Particles(Section, frozen=True, kw_only=True):
-    """Prefixes that stand before every form of a word, outside its own prefixes: `mit` in `mitgenommen`."""
+    """Prefixes that stand before every form of a word, outside its own prefixes: `mit` in `mitgenommen`.
+
+    A `bound` prefix takes the place of those prefixes instead: `ent` in `entnommen`.
+    """
 
     pos: str = "V"
     words: tuple[str, ...] = ()
     without: tuple[str, ...] = ()
     infixes: dict[str, str] = {}
+    bound: tuple[str, ...] = ()
+    displaced: dict[str, str] = {}
 
 
 class Attestation(Section, frozen=True, kw_only=True):

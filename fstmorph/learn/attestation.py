@@ -31,9 +31,12 @@ class _Model(NamedTuple):
 
 def attest(growth: Growth, rule: Attestation, particles: Particles) -> list[Lexeme]:
     models = _Models(growth, rule, particles)
+    frequency = growth.evidence.frequency
     added = []
     for lemma in _candidates(growth, rule):
-        if not growth.lacks(lemma, (models.pos,)) or (rule.unexplained and _is_explained(growth, rule, lemma)):
+        if growth.inventory.find(lemma, (models.pos,)) or growth.was_removed(lemma, (models.pos,)):
+            continue
+        if rule.unexplained and _is_explained(growth, rule, lemma):
             continue
         trials = [
             (model, forms) for model in models.of(lemma) if (forms := forms_like(lemma, model.table.lemma, model.forms))
@@ -42,8 +45,10 @@ def attest(growth: Growth, rule: Attestation, particles: Particles) -> list[Lexe
             continue
         model, forms = max(trials, key=lambda trial: (_score(growth, trial[1]), len(trial[0].table.cells)))
         # Running text has lost its capitals: `Seite` and `Seiten` would pass for forms of an adjective `seit`.
-        witnesses = growth.evidence.spellings if rule.candidates == "headwords" else growth.evidence.frequency
-        if growth.news([form for form in forms.values() if form != lemma], witnesses) >= rule.min_forms:
+        witnesses = growth.evidence.spellings if rule.candidates == "headwords" else frequency
+        least = rule.min_ratio * frequency(lemma)
+        others = [form for form in forms.values() if form != lemma and frequency(form) >= least]
+        if growth.news(others, witnesses) >= rule.min_forms:
             table = with_forms(lemma, model.table, forms)
             growth.add_attested_parts(table, model.extras)
             added.append(Lexeme(table, rule.trust))
@@ -61,6 +66,16 @@ def with_particle(particle: str, base: Table, particles: Particles) -> Table:
     for tags, infix in particles.infixes.items():
         cells.setdefault(parse_tags(tags), (particle + infix + base.lemma,))
     return Table(particle + base.lemma, cells)
+
+
+def with_bound_prefix(prefix: str, base: Table, particles: Particles) -> Table:
+    """`ent` and `nehmen` give `entnahm` and `entnommen`."""
+    displaced = {parse_tags(tags): start for tags, start in particles.displaced.items()}
+    cells = {
+        tags: tuple(prefix + form.removeprefix(displaced.get(tags, "")) for form in forms)
+        for tags, forms in base.cells.items()
+    }
+    return Table(prefix + base.lemma, cells)
 
 
 def _candidates(growth: Growth, rule: Attestation) -> Iterator[str]:
@@ -106,7 +121,7 @@ class _Models:
     def __init__(self, growth: Growth, rule: Attestation, particles: Particles) -> None:
         self._growth = growth
         self._particles = particles
-        self._prefixes = set(particles.words) if rule.particles else set()
+        self._free, self._bound = (set(particles.words), set(particles.bound)) if rule.particles else (set(), set())
         place = f"The attestation '{rule.name}'"
         self._named = [self._model(growth.inventory.model(reference, place)) for reference in rule.like]
         self._heads = rule.heads
@@ -116,16 +131,19 @@ class _Models:
         self._endings = list(map(_backwards, self._by_ending))
 
     def of(self, lemma: str) -> Iterator[_Model]:
-        splits = [
-            (lemma[:seam], lemma[seam:]) for seam in range(len(lemma) - 3, 1, -1) if lemma[:seam] in self._prefixes
-        ]
-        for particle, rest in splits:
-            known = [lexeme.table for lexeme in self._growth.inventory.find(rest, (self.pos,))]
-            for base in known or filter(None, (inflect_like(rest, model.table) for model in self._named)):
-                yield self._model(with_particle(particle, base, self._particles))
+        for seam in range(len(lemma) - _SHORTEST_SHARED_ENDING, 0, -1) if self._free or self._bound else ():
+            prefix, rest = lemma[:seam], lemma[seam:]
+            if prefix in self._bound:
+                yield from (self._model(with_bound_prefix(prefix, base, self._particles)) for base in self._bases(rest))
+            if prefix in self._free:
+                yield from (self._model(with_particle(prefix, base, self._particles)) for base in self._bases(rest))
         yield from map(self._model, self._longest_head(lemma))
         yield from map(self._model, self._neighbours(lemma))
         yield from self._named
+
+    def _bases(self, lemma: str) -> list[Table]:
+        known = [lexeme.table for lexeme in self._growth.inventory.find(lemma, (self.pos,))]
+        return known or [table for model in self._named if (table := inflect_like(lemma, model.table))]
 
     def _longest_head(self, lemma: str) -> list[Table]:
         """The known words that a compound ends in, where it also starts with one."""

@@ -23,12 +23,13 @@ def _apply(growth: Growth, rule: Derivation, bases: list[Lexeme]) -> list[Lexeme
     first_cell = next(iter(model.cells))
     made = []
     for base, lemma in _derived_lemmas(growth, rule, bases):
-        if known := growth.inventory.get(lemma, first_cell):
+        known = growth.inventory.get(lemma, first_cell)
+        if known:
             # A dictionary's `überrascht` is as much a participle as one that the rule makes.
             known.lemma_trust = rule.lemma_trust
-            if rule.share and not base.share and base.table.pos == known.table.pos:
+            if rule.reweigh and known.table == inflect_like(lemma, model):
                 known.base, known.share = base, rule.share
-        elif growth.lacks(lemma, first_cell) and (table := inflect_like(lemma, model)):
+        elif not growth.was_removed(lemma, first_cell) and (table := inflect_like(lemma, model)):
             forms, frequency = distinct_forms(table), growth.evidence.frequency
             # Where known words explain every form, the new word is no less attested than they are.
             attested = growth.news(forms, frequency) > 0 or all(form in frequency for form in forms)
@@ -40,12 +41,9 @@ def _apply(growth: Growth, rule: Derivation, bases: list[Lexeme]) -> list[Lexeme
 
 
 def _derived_lemmas(growth: Growth, rule: Derivation, bases: list[Lexeme]) -> Iterator[tuple[Lexeme, str]]:
-    cell, base_pattern, form_pattern = parse_tags(rule.cell), re.compile(rule.of), re.compile(rule.match)
+    cell, pattern = parse_tags(rule.cell), re.compile(rule.match)
     for base in bases:
-        for form in base.table.cells.get(cell, ()):
-            match = form_pattern.fullmatch(form)
-            if not (match and base_pattern.fullmatch(base.table.lemma)):
-                continue
-            if growth.evidence.frequency(form) >= rule.min_frequency:
+        for form in () if base.share else base.table.cells.get(cell, ()):
+            if growth.evidence.frequency(form) >= rule.min_frequency and (match := pattern.fullmatch(form)):
                 lemma = match.expand(rule.replace)
                 yield base, capitalised(lemma) if rule.capitalise else lemma

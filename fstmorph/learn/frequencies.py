@@ -20,6 +20,7 @@ import numpy as np
 from fstmorph.core.tables import Entry
 from fstmorph.core.tags import Tags
 from fstmorph.language import Weights
+from fstmorph.learn.analogy import capitalised
 from fstmorph.learn.inventory import Frequency, Lexeme
 
 STEP = 0.25
@@ -129,6 +130,8 @@ class _Contest:
             for form, lexeme in zip(readings.forms, map(lexemes.__getitem__, owner.tolist()), strict=True)
         ]
         self.trust = trust * lemma_trusts
+        # A lemma that is also a form of its base, as a participle is, says nothing about the derived word.
+        self._speaks = np.array(lemma_trusts) == 1
 
     def divided(self, amounts: np.ndarray, claims: np.ndarray) -> np.ndarray:
         """Each word's amount, shared among its uses in proportion to their claims."""
@@ -144,7 +147,7 @@ class _Contest:
 
     def _rates(self, counts: np.ndarray, expected: np.ndarray) -> np.ndarray:
         """The lexeme's frequency as its other forms show it. A mean of roots keeps one odd form from deciding."""
-        say = expected**_SAY
+        say = expected**_SAY * self._speaks
         roots = say * (counts / expected) ** _ROOT
         mean = self._others(roots) / (self._others(say) + _DOUBT)
         return mean ** (1 / _ROOT) + self.unseen
@@ -214,10 +217,8 @@ def _departures(
         if len(uses_by_reading) == 1:
             continue
         mass = {reading: sum([count_of[use] for use in uses]) for reading, uses in uses_by_reading.items()}
-        for form, lemma in mass:
-            if preferred.get(form) == lemma:
-                others = (count for rival, count in mass.items() if rival != (form, lemma))
-                mass[form, lemma] = max(mass[form, lemma], _PREFERENCE_ODDS * max(others))
+        if not preferred.keys().isdisjoint(spelling for form, _ in mass for spelling in (form, capitalised(form))):
+            _apply_preferences(mass, preferred)
         ranked = sorted(mass, key=lambda reading: (-mass[reading], reading))
         first = previous = min([best_of[use] for use in uses_by_reading[ranked[0]]])
         for reading in ranked[1:]:
@@ -228,6 +229,20 @@ def _departures(
                 weight = due
             previous = weight
     return departures
+
+
+def _apply_preferences(mass: dict[tuple[str, str], float], preferred: Mapping[str, str]) -> None:
+    """Raise each preferred reading above its rivals. A capitalised form also has the lower-case ones as rivals."""
+    for form, lemma in sorted(mass, key=lambda reading: not reading[0].islower()):
+        for wish in {form, capitalised(form)}:
+            if preferred.get(wish) == lemma:
+                rivals = [
+                    count
+                    for rival, count in mass.items()
+                    if rival != (form, lemma) and wish in (rival[0], capitalised(rival[0]))
+                ]
+                odds = _PREFERENCE_ODDS if wish == form else math.exp(_OUT_OF_REACH)
+                mass[form, lemma] = max(mass[form, lemma], odds * max(rivals, default=0))
 
 
 def _entries(lexemes: list[Lexeme], steps: list[int]) -> list[list[Entry]]:

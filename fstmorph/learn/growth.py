@@ -21,12 +21,9 @@ class Growth:
         self.optional = optional
         self._removed = removed
 
-    def lacks(self, lemma: str, tags: Tags) -> bool:
-        """Whether the lemma is new in this part of speech, and no word list has removed it."""
+    def was_removed(self, lemma: str, tags: Tags) -> bool:
         kind = self.inventory.word_class(tags)
-        return not (
-            self.inventory.find(lemma, kind[:1]) or (lemma, kind) in self._removed or (lemma, kind[:1]) in self._removed
-        )
+        return (lemma, kind) in self._removed or (lemma, kind[:1]) in self._removed
 
     def news(self, forms: list[str], witnesses: Container[str]) -> int:
         """How many of the forms are among the witnesses and belong to no listed word."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from fstmorph.core.tables import Table
 from fstmorph.core.tags import Tags, format_tags
 from fstmorph.errors import InputError
-from fstmorph.learn.analogy import distinct_forms, inflect_like
+from fstmorph.learn.analogy import capitalised, distinct_forms, inflect_like
 from fstmorph.learn.inventory import Inventory, Lexeme
 from fstmorph.readers.word_list import Analogy, Cell, Preference, Removal, Statement
 
@@ -19,10 +19,16 @@ class Corrections:
     preferences: list[Preference] = field(default_factory=list)
 
     def preferred_lemmas(self, inventory: Inventory) -> dict[str, str]:
+        """A form and the lemma that it should get. Of two wishes for a form, the later holds."""
+        preferred = {}
         for wish in self.preferences:
-            if not any(wish.form in distinct_forms(lexeme.table) for lexeme in inventory.find(wish.lemma)):
+            forms = [form for lexeme in inventory.find(wish.lemma, wish.tags) for form in distinct_forms(lexeme.table)]
+            if not forms:
+                raise InputError(f"{wish.place}: '{wish.lemma}' is not a known lemma. Add the word first.")
+            if wish.form and wish.form not in forms and wish.form not in map(capitalised, forms):
                 raise InputError(f"{wish.place}: '{wish.form}' is no form of '{wish.lemma}'. Add a row for it first.")
-        return {wish.form: wish.lemma for wish in self.preferences}
+            preferred.update(dict.fromkeys([wish.form] if wish.form else forms, wish.lemma))
+        return preferred
 
 
 def correct(inventory: Inventory, statements: Iterable[Statement]) -> Corrections:

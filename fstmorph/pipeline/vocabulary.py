@@ -66,11 +66,11 @@ def _read_sources(language: Language) -> tuple[Inventory, Evidence]:
 
 
 def _drop_outdated(inventory: Inventory, evidence: Evidence, language: Language) -> None:
-    """Drop `Schiffahrt`, which is no headword, because `Schifffahrt` is one."""
+    """Drop `Schiffahrt`, which is not among the standard spellings, because `Schifffahrt` is a headword."""
     changes = [(re.compile(change.match), change.replace) for change in language.words.outdated]
     for lexeme in list(inventory):
         lemma = lexeme.table.lemma
-        if lemma not in evidence.headwords and lexeme.table.pos != "PROPN":
+        if lemma not in evidence.spellings and lexeme.table.pos != "PROPN":
             respelled = (
                 lemma[: match.start()] + match.expand(replacement) + lemma[match.end() :]
                 for pattern, replacement in changes

@@ -34,13 +34,15 @@ def adjective_cells(stems: list[str], degree: str = "") -> dict[Tags, tuple[str,
 
 
 def adjectival_noun(stem: str, gender: str) -> Table:
-    """`Angestellt` gives `Angestellter` or `Angestellte`: the lemma is the strong nominative."""
+    """The lemma is the weak nominative, `Angestellte`, which all genders share."""
     cells = {
         shared_tags("N", gender, case, number): forms
         for group, number in ((gender, "SG"), ("PL", "PL"))
         for case, forms in _declined([stem], group)
+        # Neuter ones are abstract: `das Gute`.
+        if not (gender == "NEUT" and number == "PL")
     }
-    return Table(cells["N", gender, "NOM", "SG"][0], cells)
+    return Table(stem + "e", cells)
 
 
 def proper_name(name: str) -> Table:

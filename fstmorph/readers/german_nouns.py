@@ -14,6 +14,7 @@ _GENDERS = {"m": "MASC", "f": "FEM", "n": "NEUT"}
 _CASES = {"nominativ": "NOM", "akkusativ": "ACC", "dativ": "DAT", "genitiv": "GEN"}
 _NAMES = {"Toponym", "Vorname", "Nachname", "Eigenname", "Straßenname"}
 _NOT_NOUNS = {"Affix", "Gebundenes Lexem", "Deklinierte Form", "Buchstabe"}
+_ADJECTIVAL = "adjektivische Deklination"
 _NUMBERED = ("", " 1", " 2", " 3", " 4")
 
 
@@ -21,11 +22,14 @@ def read_source(path: Path, code: str) -> Material:
     rows = csv.reader(io.StringIO(archive_member(path, "german_nouns/nouns.csv").decode("utf-8")))
     columns = next(rows, [])
     tables: list[Table] = []
+    adjectival: list[Table] = []
     for row in rows:
         fields = {column: value for column, value in zip(columns, row, strict=False) if value}
         if WORD.fullmatch(fields.get("lemma", "")):
-            tables.extend(_tables(fields))
-    return Material(tables)
+            (adjectival if _ADJECTIVAL in fields.get("pos", "") else tables).extend(_tables(fields))
+    # `die Weite` is an ordinary noun, and must not be merged with the rare `eine Weite, einer Weiten`.
+    ordinary = {(table.lemma, next(iter(table.cells))) for table in tables}
+    return Material(tables + [table for table in adjectival if (table.lemma, next(iter(table.cells))) not in ordinary])
 
 
 def _tables(fields: dict[str, str]) -> Iterator[Table]:
@@ -33,7 +37,7 @@ def _tables(fields: dict[str, str]) -> Iterator[Table]:
     if kinds & _NOT_NOUNS or lemma.islower():
         return
     genders = {mark: _GENDERS[letter] for mark in _NUMBERED if (letter := fields.get("genus" + mark, "")) in _GENDERS}
-    if "adjektivische Deklination" in kinds:
+    if _ADJECTIVAL in kinds:
         if stem := re.fullmatch("(.+)e[rs]?", lemma):
             yield from (adjectival_noun(stem[1], gender) for gender in genders.values())
     elif kinds & _NAMES:
@@ -43,7 +47,11 @@ def _tables(fields: dict[str, str]) -> Iterator[Table]:
             # Numbered singulars belong to the gender of that number. Plurals are numbered on their own.
             singulars = ("", "*", mark) if len(genders) > 1 else ("*", *_NUMBERED)
             cells = _cells(fields, "N", gender, "SG", singulars) | _cells(fields, "N", gender, "PL", ("*", *_NUMBERED))
-            yield Table(lemma, cells or {shared_tags("N", gender, "NOM", "SG"): (lemma,)})
+            if not cells:
+                yield Table(lemma, {shared_tags("N", gender, "NOM", "SG"): (lemma,)})
+            # A few pages show the table of another word.
+            elif any(lemma in forms for forms in cells.values()):
+                yield Table(lemma, cells)
 
 
 def _name(lemma: str, fields: dict[str, str], genders: dict[str, str]) -> Table:

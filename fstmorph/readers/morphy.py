@@ -1,7 +1,8 @@
 """The open word classes of Morphy, from the `gmrde` wheel.
 
 A row merges all the readings of a form into one bag of tags. `geht,gehen,VER:SIN:3:PRÄ:PLU:2:IMP` would give six
-cells as a cross product, and the form's ending picks out the three that are right.
+cells as a cross product, and the form's ending picks out the three that are right. In about a thousand verbs, tags
+have slipped to a neighbouring row. Those are passed on as headwords and spellings, for attestation to rebuild.
 """
 
 import csv
@@ -37,6 +38,11 @@ _VERB_CELLS = [
     ("V", "IMP", "2", "SG"),
     ("V", "IMP", "2", "PL"),
 ]
+_REBUILT = {"VER": "V", "ADJ": "ADJ"}
+_NEEDED_CELLS = [tags for tags in _VERB_CELLS if {"IND", "SBJV", "PST"} & set(tags)]
+
+_MISPRINTS = {"wärb": "würb", "wärf": "würf", "stärb": "stürb", "därb": "dürb"}
+_MISPRINT = re.compile("|".join(_MISPRINTS))
 
 # Since 1996 a short vowel takes ss. Spelling does not show the length, so these are the stems that have one.
 _OLD_SHARP_S = re.compile(
@@ -53,7 +59,13 @@ def read_source(path: Path, code: str) -> Material:
         if len(row) == 3 and (kind := row[2][:3]) in _BUILDERS and WORD.fullmatch(row[0]) and WORD.fullmatch(row[1]):
             lexemes[kind, _modern(row[1])].append((_modern(row[0]), _bag(row[2])))
     tables = [table for (kind, lemma), rows in lexemes.items() for table in _BUILDERS[kind](lemma, rows)]
-    return Material([table for table in tables if table.cells])
+    material = Material([table for table in tables if table.cells])
+    sound = {(table.pos, table.lemma) for table in material.tables}
+    for (kind, lemma), rows in lexemes.items():
+        if kind in _REBUILT and (_REBUILT[kind], lemma) not in sound and any(form == lemma for form, _ in rows):
+            material.headwords.add(lemma)
+            material.spellings.update(form for form, _ in rows)
+    return material
 
 
 def _modern(word: str) -> str:
@@ -74,10 +86,21 @@ def _verb(lemma: str, rows: Rows) -> Iterator[Table]:
     for form, bag in rows:
         if (past := re.fullmatch("(.+o)ß(t?)", form)) and past[1] + "ssen" in forms:
             form = f"{past[1]}ss{past[2]}"
+        if lemma.endswith("essen"):
+            form = re.sub("([aä])ss(?=(e|en|est|e?t)?$)", r"\1ß", form)
+        form = _MISPRINT.sub(lambda match: _MISPRINTS[match[0]], form)
         if form.islower():
             for tags in _verb_readings(form[-2:], bag):
                 found[tags][form] = None
-    yield Table(lemma, {tags: tuple(found[tags]) for tags in _VERB_CELLS if tags in found})
+    if all(tags in found for tags in _NEEDED_CELLS) and not any(_has_slipped(lemma, *row) for row in rows):
+        yield Table(lemma, {tags: tuple(found[tags]) for tags in _VERB_CELLS if tags in found})
+
+
+def _has_slipped(lemma: str, form: str, bag: Bag) -> bool:
+    """Whether a finite form carries a participle's tag."""
+    if "PA1" in bag:
+        return not form.endswith("nd")
+    return {"PA2", "2"} <= bag and ("PRT" in bag or (form.endswith("st") and not lemma.endswith("sen")))
 
 
 @cache
@@ -120,28 +143,39 @@ def _adjective(lemma: str, rows: Rows) -> Iterator[Table]:
             cells[shared_tags("ADJ", degree)] = tuple(stem + "en" if degree == "SPRL" else stem for stem in stems)
         if stems:
             cells |= adjective_cells(stems, degree)
-    yield Table(lemma, cells)
+    # `Berliner` never inflects, but a lower-case adjective without forms has lost them.
+    if ("ADJ", "NEUT", "DAT", "SG") in cells or lemma[0].isupper():
+        yield Table(lemma, cells)
 
 
 def _noun(lemma: str, rows: Rows) -> Iterator[Table]:
     # Infinitives used as nouns are left to derivation, which gives them the weight of a rare use.
     rows = [(form, bag) for form, bag in rows if "INF" not in bag and form[0].isupper()]
-    genders = {mark: gender for mark, gender in _GENDERS.items() if any(mark in bag for _, bag in rows)}
+    genders = {
+        mark: gender for mark, gender in _GENDERS.items() if any(mark in bag for form, bag in rows if form == lemma)
+    }
     if any("ADJ" in bag for _, bag in rows):
-        # Nouns for people only. The feminine is derived from the masculine.
-        if "MAS" in genders and (stem := re.fullmatch("(.+)er?", lemma)):
-            yield adjectival_noun(stem[1], "MASC")
+        if stem := re.fullmatch("(.+)e[rs]?", lemma):
+            yield from (adjectival_noun(stem[1], gender) for gender in genders.values())
         return
     for mark, gender in (genders or {"NOG": ""}).items():
-        cells = {}
-        for number_mark, number in _NUMBERS.items():
-            for case_mark, case in _CASES.items():
-                fitting = [(form, bag) for form, bag in rows if {mark, number_mark, case_mark} <= bag]
-                # A form of both numbers fills only the cells that no form of one number claims.
-                sure = [form for form, bag in fitting if not {"SIN", "PLU"} <= bag]
-                if forms := sure or [form for form, _ in fitting]:
-                    cells[shared_tags("N", gender, case, number)] = tuple(dict.fromkeys(forms))
-        yield Table(lemma, cells)
+        cells = {
+            shared_tags("N", gender, case, number): forms
+            for number_mark, number in _NUMBERS.items()
+            for case_mark, case in _CASES.items()
+            if (forms := _noun_forms([row for row in rows if {mark, number_mark} <= row[1]], case_mark, number))
+        }
+        if (nominative := shared_tags("N", gender, "NOM", "SG")) in cells:
+            cells[nominative] = (lemma,)
+        if any(lemma in forms for forms in cells.values()):
+            yield Table(lemma, cells)
+
+
+def _noun_forms(rows: Rows, case: str, number: str) -> tuple[str, ...]:
+    """A form of both numbers fills only the cells that no form of one number claims."""
+    alike = {"NOM", "AKK", "GEN"} if number == "PL" and case != "DAT" else {case}
+    sure = [form for form, bag in rows if alike & bag and not {"SIN", "PLU"} <= bag]
+    return tuple(dict.fromkeys(sure or [form for form, bag in rows if case in bag]))
 
 
 def _name(lemma: str, rows: Rows) -> Iterator[Table]:

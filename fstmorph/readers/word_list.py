@@ -47,9 +47,12 @@ class Removal:
 
 @dataclass(frozen=True)
 class Preference:
+    """The lemma comes first for `form`, or else for every form that it has in the word class `tags`."""
+
     place: str
     lemma: str
-    form: str
+    form: str = ""
+    tags: Tags = ()
 
 
 Statement = Cell | Analogy | Removal | Preference
@@ -106,6 +109,8 @@ def _parse_directive(row: str, place: str) -> Iterator[Statement]:
             case ["prefer"]:
                 form, _, lemma = word.partition("=")
                 yield Preference(place, lemma or form, form)
+            case ["prefer", tags]:
+                yield from (Preference(place, word, tags=features) for features in _tag_choices(tags, place))
             case [tags] if tags[0].isupper():
                 forms = _variants(word, place)
                 yield from (Cell(place, forms[0], features, forms) for features in _tag_choices(tags, place))
