@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from fstmorph.core.tables import Table
+from fstmorph.errors import InputError
 from fstmorph.progress import step
 from fstmorph.readers.corpus import read_corpus
+from fstmorph.readers.features import short_pos
 from fstmorph.readers.files import InputFile
 from fstmorph.readers.lists import Lemma, read_lemmas, read_words
-from fstmorph.readers.tables import read_tables
+from fstmorph.readers.tables import merge_tables, read_tables
 
 
 @dataclass
@@ -44,8 +46,12 @@ def read_sources(
                 yield file
             sources.records.append({"name": Path(file.name).name, "kind": kind, "sha256": file.sha256})
 
-    sources.tables = [table for file in recorded("tables", tables) for table in read_tables(file)]
-    sources.lemmas = list(dict.fromkeys(lemma for file in recorded("lemmas", lemmas) for lemma in read_lemmas(file)))
+    sources.tables = merge_tables(
+        [table for file in recorded("tables", tables) for table in read_tables(file)], "--tables"
+    )
+    kinds = {table.pos for table in sources.tables}
+    listed = (_fitted(lemma, kinds, file) for file in recorded("lemmas", lemmas) for lemma in read_lemmas(file))
+    sources.lemmas = list(dict.fromkeys(listed))
     for file in recorded("words", words):
         sources.counts.update(read_words(file))
     for file in recorded("corpus", corpora):
@@ -53,3 +59,14 @@ def read_sources(
         sources.counts.update(counts.words)
         sources.tagged_counts.update(counts.tagged)
     return sources
+
+
+def _fitted(lemma: Lemma, kinds: set[str], file: InputFile) -> Lemma:
+    """The lemma with its part of speech as the tables spell it."""
+    for candidate in (lemma, lemma._replace(tags=short_pos(lemma.tags))):
+        if not kinds or not candidate.tags or candidate.pos in kinds:
+            return candidate
+    raise InputError(
+        f"{file.name}: '{lemma.text}' is {lemma.pos}, and the tables have only {', '.join(sorted(kinds))}. "
+        f"Add tables for {lemma.pos}, or leave the word out."
+    )

@@ -14,6 +14,7 @@ from typing import Any, BinaryIO, cast
 from fstmorph.errors import InputError
 
 GZIP_MAGIC = b"\x1f\x8b"
+PIECE_SIZE = 1 << 20
 
 
 class InputFile:
@@ -39,16 +40,16 @@ class InputFile:
         except OSError as error:
             raise InputError(f"Can't read {self.name}: {error.strerror}.") from None
 
-    def pieces(self, size: int = 1 << 20) -> Iterator[str]:
-        """The text in pieces of about `size` characters. Each ends a line, unless the line is longer than that."""
+    def pieces(self) -> Iterator[str]:
+        """The text in pieces of about PIECE_SIZE characters. Each ends a line, unless the line is longer than that."""
         with self.binary() as stream:
-            yield from self.decoded(stream, size)
+            yield from self.decoded(stream)
 
-    def decoded(self, stream: BinaryIO, size: int = 1 << 20) -> Iterator[str]:
+    def decoded(self, stream: BinaryIO) -> Iterator[str]:
         text = io.TextIOWrapper(stream, encoding="utf-8-sig")
         lines = 0
         try:
-            while piece := text.read(size) + text.readline(size):
+            while piece := text.read(PIECE_SIZE) + text.readline(PIECE_SIZE):
                 if "\0" in piece:
                     line = lines + piece.count("\n", 0, piece.index("\0")) + 1
                     raise InputError(f"{self.name}, line {line}: this is UTF-16, or no text. Save the file as UTF-8.")
