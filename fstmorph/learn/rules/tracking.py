@@ -1,0 +1,79 @@
+"""Learns what to remember of the rest of a word when looking at one edge of it.
+
+The head of `studieren` depends on its end: verbs in `ieren` take no `ge`. The tail of `valkuainen` depends on
+its beginning: after `a`, `o` or `u` it is `valkuaista`, and after `ä`, `ö` or `y` it is `syyllistä`.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import gammaln
+
+from fstmorph.learn.rules.patterns import Pattern
+from fstmorph.learn.rules.tries import Tracker
+
+MOST_ENDING_CLASSES = 2
+# A distinction must make the patterns this much likelier, in nats, since each one multiplies states.
+LEAST_EVIDENCE = 6.0
+MOST_WORDS = 6000
+
+
+class EndingClasses(NamedTuple):
+    """Class n is the words that end in the nth ending and in no longer one. The first ending is empty."""
+
+    endings: tuple[str, ...]
+
+    def of(self, word: str) -> int:
+        return max((len(ending), n) for n, ending in enumerate(self.endings) if word.endswith(ending))[1]
+
+    def of_backwards(self, word: str) -> int:
+        return self.of(word[::-1]) if len(self.endings) > 1 else 0
+
+
+def _numbered(items: Sequence) -> np.ndarray:
+    numbers: dict = {}
+    return np.array([numbers.setdefault(item, len(numbers)) for item in items])
+
+
+def _evidence(contexts: np.ndarray, answers: np.ndarray, prior: np.ndarray) -> float:
+    """The log-likelihood of the answers, if each context draws them from a Dirichlet around `prior`."""
+    _, firsts, counts = np.unique(contexts * (answers.max() + 1) + answers, return_index=True, return_counts=True)
+    totals = np.bincount(contexts)
+    return float((gammaln(counts + prior[firsts]) - gammaln(prior[firsts])).sum() - gammaln(totals + 1).sum())
+
+
+def _shares(contexts: np.ndarray, answers: np.ndarray) -> np.ndarray:
+    """For each example, how much of its context has its answer."""
+    _, inverse, counts = np.unique(contexts * (answers.max() + 1) + answers, return_inverse=True, return_counts=True)
+    return counts[inverse] / np.bincount(contexts)[contexts]
+
+
+def learn_ending_classes(lemmas: Sequence[str], heads: Sequence[Pattern]) -> EndingClasses:
+    step = len(lemmas) // MOST_WORDS + 1
+    lemmas, answers = lemmas[::step], _numbered(heads[::step])
+    counts = Counter(lemma[-length:] for lemma in lemmas for length in range(1, min(len(lemma), 7)))
+    candidates = [ending for ending, count in counts.most_common(60) if count >= 3]
+    classes = np.zeros(len(lemmas), int)
+    prior = _shares(classes, answers)
+    endings = [""]
+    while answers.any() and candidates and len(endings) <= MOST_ENDING_CLASSES:
+        lengths = np.array([len(ending) for ending in endings])[classes]
+        trials = [
+            np.where(
+                np.array([lemma.endswith(ending) for lemma in lemmas]) & (lengths < len(ending)), len(endings), classes
+            )
+            for ending in candidates
+        ]
+        scores = [_evidence(trial, answers, prior) for trial in trials]
+        best = int(np.argmax(scores))
+        if scores[best] - _evidence(classes, answers, prior) < max(LEAST_EVIDENCE / 2, 0.03 * len(lemmas)):
+            break
+        classes = trials[best]
+        endings.append(candidates.pop(best))
+    return EndingClasses(tuple(endings))
+
+
+def learn_tracker(words: Sequence[str], tails: Sequence[Pattern]) -> Tracker:
+    return Tracker()
