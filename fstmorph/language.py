@@ -127,10 +127,11 @@ class Weights(Section, frozen=True, kw_only=True):
 
 
 class Grammar(Section, frozen=True, kw_only=True):
-    """Files of xfst rules, and what it costs for a listed word to begin with a capital."""
+    """Files of xfst rules, the heaviest path for which a respelling is compiled, and the cost of a first capital."""
 
     spelling: str = ""
     patterns: str = ""
+    reach: Annotated[float, Meta(ge=0)] = 23.0
     capital_cost: Annotated[float, Meta(ge=0, le=20)] = 2.5
 
 
@@ -141,6 +142,13 @@ class Compounds(Section, frozen=True, kw_only=True):
     modifiers: tuple[str, ...] = ()
     prefixes: tuple[str, ...] = ()
     hyphenated: tuple[str, ...] = ()
+
+
+class Guessing(Section, frozen=True, kw_only=True):
+    """How sure a guess must be to change an unknown word, and how many readings it may have."""
+
+    confidence: Probability = 0.6
+    most_lines: Annotated[int, Meta(ge=1, le=32)] = 4
 
 
 class Language(Section, frozen=True, kw_only=True):
@@ -155,6 +163,7 @@ class Language(Section, frozen=True, kw_only=True):
     weights: Weights = Weights()
     grammar: Grammar = Grammar()
     compounds: Compounds = Compounds()
+    guessing: Guessing = Guessing()
 
     @property
     def word_lists(self) -> list[Path]:

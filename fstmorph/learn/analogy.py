@@ -2,6 +2,7 @@
 
 `googeln` and `segeln` share the ending `geln`, so `goo` takes the place of `se` in every form: `gesegelt` gives
 `gegoogelt`. Whatever changes in the model must lie in the shared part, as the umlaut does in `Raum` and `Baum`.
+A word that ends in the whole model is the model with a first part, which stays in front: `mit` + `genommen`.
 """
 
 from fstmorph.core.tables import Table

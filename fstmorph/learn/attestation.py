@@ -31,7 +31,6 @@ class _Model(NamedTuple):
 
 def attest(growth: Growth, rule: Attestation, particles: Particles) -> list[Lexeme]:
     models = _Models(growth, rule, particles)
-    frequency = growth.evidence.frequency
     added = []
     for lemma in _candidates(growth, rule):
         if growth.inventory.find(lemma, (models.pos,)) or growth.was_removed(lemma, (models.pos,)):
@@ -44,11 +43,7 @@ def attest(growth: Growth, rule: Attestation, particles: Particles) -> list[Lexe
         if not trials:
             continue
         model, forms = max(trials, key=lambda trial: (_score(growth, trial[1]), len(trial[0].table.cells)))
-        # Running text has lost its capitals: `Seite` and `Seiten` would pass for forms of an adjective `seit`.
-        witnesses = growth.evidence.spellings if rule.candidates == "headwords" else frequency
-        least = rule.min_ratio * frequency(lemma)
-        others = [form for form in forms.values() if form != lemma and frequency(form) >= least]
-        if growth.news(others, witnesses) >= rule.min_forms:
+        if _is_attested(growth, rule, lemma, list(forms.values())):
             table = with_forms(lemma, model.table, forms)
             growth.add_attested_parts(table, model.extras)
             added.append(Lexeme(table, rule.trust))
@@ -89,6 +84,19 @@ def _candidates(growth: Growth, rule: Attestation) -> Iterator[str]:
         # A case-folded word has no spelling of its own, so a known word of any case may be what was seen.
         if rule.candidates == "headwords" or word not in growth.explained:
             yield capitalised(word) if rule.capitalise else word
+
+
+def _is_attested(growth: Growth, rule: Attestation, lemma: str, forms: list[str]) -> bool:
+    frequency = growth.evidence.frequency
+    least = rule.min_ratio * frequency(lemma)
+    others = [form for form in forms if form != lemma and frequency(form) >= least]
+    if rule.candidates == "frequent":
+        return growth.news(others, frequency) >= rule.min_forms
+    # The verb `hosen` is in the dictionary, but must also be in use to be let near the forms of `Hose`.
+    if lemma.casefold() in growth.explained and growth.news(others, frequency) < min(rule.min_forms, 2):
+        return False
+    # Running text has lost its capitals: `Seite` and `Seiten` would pass for forms of an adjective `seit`.
+    return growth.news(others, growth.evidence.spellings) >= rule.min_forms
 
 
 def _is_explained(growth: Growth, rule: Attestation, lemma: str) -> bool:

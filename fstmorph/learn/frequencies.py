@@ -9,9 +9,7 @@ A reading weighs its lexeme's weight plus its cell's, which all tables share, so
 in the automaton. A form departs from that only where its lemmas would be ranked wrongly.
 """
 
-import math
 from array import array
-from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -20,29 +18,26 @@ import numpy as np
 from fstmorph.core.tables import Entry
 from fstmorph.core.tags import Tags
 from fstmorph.language import Weights
-from fstmorph.learn.analogy import capitalised
 from fstmorph.learn.inventory import Frequency, Lexeme
+from fstmorph.learn.ranking import STEP, Ranking, numbered
 
-STEP = 0.25
-HEAVIEST = 50.0
+HEAVIEST = 59.0
 
 _ROUNDS = 12
 _TINY = 1e-300
-_SLACK = 3.0
-_STIFFNESS = 2.0
-_SAY = 0.5
-_ROOT = 0.33
 _VARIANT_COST = 1.0
 # A lexeme that was never seen, as a part of the rarest word that was.
 _UNSEEN = 0.1
+# A form may be this many times as frequent as its lexemes expect before the excess needs explaining.
+_SLACK = 3.0
+# How firmly a lexeme's other forms limit the excess that it can take.
+_STIFFNESS = 2.0
+# A lexeme's frequency is a mean of this power of what each form suggests, which keeps one odd form from deciding.
+_ROOT = 0.33
 # Keeps a lexeme whose other forms are all rare cells from drawing a large claim out of one stray count.
 _DOUBT = 0.05
 # Cell probabilities are learnt from the lexemes that are this many times as frequent as the rarest word.
 _WELL_ATTESTED = 100
-_TOLERANCE = 1.0
-# A rival this far behind stays behind whatever a capital letter costs, so its exact weight is not worth a state.
-_OUT_OF_REACH = 5.0
-_PREFERENCE_ODDS = 3.0
 
 
 @dataclass
@@ -69,9 +64,9 @@ def weigh(
     masses = np.bincount(lexeme_of, slot_odds[readings.slot])
     lexeme_weights = _rounded(np.log(masses) - np.log(totals)).clip(0)
     weights = lexeme_weights[lexeme_of] + _slot_weights(readings.slots, slot_odds)[readings.slot]
-    best = np.full(len(readings.forms), np.inf)
-    np.minimum.at(best, readings.use, weights)
-    weights += _departures(lexemes, readings, counts, best, preferred)[readings.use]
+    lemmas = [lexemes[owner].table.lemma for owner in readings.use_lexeme.tolist()]
+    is_variant = np.array([rank > 0 for _, rank in readings.slots])[readings.slot]
+    weights = Ranking(readings.forms, lemmas, counts, preferred).adjusted(weights, readings.use, is_variant)
     return _entries(lexemes, np.rint(weights.clip(0, HEAVIEST) / STEP).astype(int).tolist())
 
 
@@ -116,7 +111,7 @@ class _Contest:
 
     def __init__(self, lexemes: list[Lexeme], readings: _Readings, frequency: Frequency, settings: Weights) -> None:
         owner = self._owner = readings.use_lexeme
-        self._word, words = _numbered([form.casefold() for form in readings.forms])
+        self._word, words = numbered([form.casefold() for form in readings.forms])
         self.seen = np.array([frequency.folded.get(word, 0.0) for word in words])[self._word]
         self.rarest = min(frequency.folded.values(), default=1e-8)
         classes = [lexeme.table.pos for lexeme in lexemes]
@@ -146,8 +141,8 @@ class _Contest:
         return self.divided(explained, claims) + self.divided(self.seen - explained, stretch * self._class_trust)
 
     def _rates(self, counts: np.ndarray, expected: np.ndarray) -> np.ndarray:
-        """The lexeme's frequency as its other forms show it. A mean of roots keeps one odd form from deciding."""
-        say = expected**_SAY * self._speaks
+        """The lexeme's frequency as its other forms show it."""
+        say = np.sqrt(expected) * self._speaks
         roots = say * (counts / expected) ** _ROOT
         mean = self._others(roots) / (self._others(say) + _DOUBT)
         return mean ** (1 / _ROOT) + self.unseen
@@ -197,57 +192,9 @@ def _slot_weights(slots: list[tuple[Tags, int]], odds: np.ndarray) -> np.ndarray
     return np.array(list(weights.values()))
 
 
-def _departures(
-    lexemes: list[Lexeme], readings: _Readings, counts: np.ndarray, best: np.ndarray, preferred: Mapping[str, str]
-) -> np.ndarray:
-    """What to add to each use, so that the best readings of a word's lemmas are as far apart as their counts.
-
-    Words that differ only in case are compared too, since they meet at the start of a sentence.
-    """
-    word, _ = _numbered([form.lower() for form in readings.forms])
-    contested = np.flatnonzero(np.bincount(word)[word] > 1)
-    rivals: dict[int, dict[tuple[str, str], list[int]]] = defaultdict(dict)
-    for use, number, owner in zip(
-        *(a.tolist() for a in (contested, word[contested], readings.use_lexeme[contested])), strict=True
-    ):
-        rivals[number].setdefault((readings.forms[use], lexemes[owner].table.lemma), []).append(use)
-    count_of, best_of = counts.tolist(), best.tolist()
-    departures = np.zeros(len(counts))
-    for uses_by_reading in rivals.values():
-        if len(uses_by_reading) == 1:
-            continue
-        mass = {reading: sum([count_of[use] for use in uses]) for reading, uses in uses_by_reading.items()}
-        if not preferred.keys().isdisjoint(spelling for form, _ in mass for spelling in (form, capitalised(form))):
-            _apply_preferences(mass, preferred)
-        ranked = sorted(mass, key=lambda reading: (-mass[reading], reading))
-        first = previous = min([best_of[use] for use in uses_by_reading[ranked[0]]])
-        for reading in ranked[1:]:
-            weight = min([best_of[use] for use in uses_by_reading[reading]])
-            due = max(first + round(math.log(mass[ranked[0]] / mass[reading]) / STEP) * STEP, previous + STEP)
-            if weight <= previous or (abs(weight - due) > _TOLERANCE and min(weight, due) < first + _OUT_OF_REACH):
-                departures[uses_by_reading[reading]] = due - weight
-                weight = due
-            previous = weight
-    return departures
-
-
-def _apply_preferences(mass: dict[tuple[str, str], float], preferred: Mapping[str, str]) -> None:
-    """Raise each preferred reading above its rivals. A capitalised form also has the lower-case ones as rivals."""
-    for form, lemma in sorted(mass, key=lambda reading: not reading[0].islower()):
-        for wish in {form, capitalised(form)}:
-            if preferred.get(wish) == lemma:
-                rivals = [
-                    count
-                    for rival, count in mass.items()
-                    if rival != (form, lemma) and wish in (rival[0], capitalised(rival[0]))
-                ]
-                odds = _PREFERENCE_ODDS if wish == form else math.exp(_OUT_OF_REACH)
-                mass[form, lemma] = max(mass[form, lemma], odds * max(rivals, default=0))
-
-
 def _entries(lexemes: list[Lexeme], steps: list[int]) -> list[list[Entry]]:
-    """In the order of `_flatten`. A departure must not put a variant before the preferred one."""
-    weights = [step * STEP for step in range(2 * int(HEAVIEST / STEP))]
+    """In the order of `_flatten`."""
+    weights = [step * STEP for step in range(int(HEAVIEST / STEP) + 1)]
     next_step = iter(steps).__next__
     return [
         [
@@ -257,11 +204,6 @@ def _entries(lexemes: list[Lexeme], steps: list[int]) -> list[list[Entry]]:
         ]
         for lexeme in lexemes
     ]
-
-
-def _numbered(words: list[str]) -> tuple[np.ndarray, list[str]]:
-    numbers: dict[str, int] = {}
-    return np.array([numbers.setdefault(word, len(numbers)) for word in words]), list(numbers)
 
 
 def _rounded(weights: np.ndarray) -> np.ndarray:
