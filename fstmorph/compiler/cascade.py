@@ -55,8 +55,8 @@ def _marked(fst: Fst, mark: str) -> Fst:
 
 
 def _hfstol(tier: Tier, role: str, fst: Fst, tail_state: int) -> bytes:
-    # In the transition table, each state takes one entry and then one for each arc.
-    tail_entry = tail_state + int((fst.arcs["source"] < tail_state).sum())
+    # In the transition table, each state but the first takes one entry, and so does each arc.
+    tail_entry = tail_state - 1 + int((fst.arcs["source"] < tail_state).sum())
     properties = {
         formats.VERSION_PROPERTY: str(formats.FORMAT_VERSION),
         formats.TIER_PROPERTY: tier.name,

@@ -2,11 +2,12 @@
 
 import multiprocessing
 import signal
-from collections.abc import Callable
-from multiprocessing.connection import Connection
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Mapping
+from multiprocessing.connection import Connection, wait
+from typing import Any, Generic, TypeVar, cast
 
 from fstmorph.errors import BuildError
+from fstmorph.progress import step
 
 Result = TypeVar("Result")
 
@@ -15,12 +16,14 @@ class Child(Generic[Result]):
     """Starts at once. It is forked, so the arguments are not copied, and it ends when its parent does."""
 
     def __init__(self, function: Callable[..., Result], *arguments: Any) -> None:
-        self._name = function.__name__
         context = multiprocessing.get_context("fork")
         self._answer, sender = context.Pipe(duplex=False)
         self._process = context.Process(target=_run, args=(sender, function, arguments), daemon=True)
         self._process.start()
         sender.close()
+
+    def fileno(self) -> int:
+        return self._answer.fileno()
 
     def result(self) -> Result:
         try:
@@ -28,7 +31,7 @@ class Child(Generic[Result]):
         except EOFError:
             self._process.join()
             raise BuildError(
-                f"The step {self._name!r} ended with status {self._process.exitcode}. "
+                f"A step of the build ended with status {self._process.exitcode}. "
                 "If HFST printed no reason above, the machine may have run out of memory."
             ) from None
         finally:
@@ -37,6 +40,25 @@ class Child(Generic[Result]):
         if error:
             raise error
         return value
+
+
+def in_children(jobs: Mapping[str, Callable[[], Result]], at_once: int = 2) -> dict[str, Result]:
+    """Run the named jobs in order, a few at a time, each in a process that gives its memory back when it ends."""
+    waiting = list(jobs)
+    running: dict[Any, str] = {}
+    results = {}
+    while waiting or running:
+        while waiting and len(running) < at_once:
+            name = waiting.pop(0)
+            running[Child(_announced, name, jobs[name])] = name
+        for child in list(wait(running)):
+            results[running.pop(child)] = cast(Child[Result], child).result()
+    return {name: results[name] for name in jobs}
+
+
+def _announced(name: str, job: Callable[[], Result]) -> Result:
+    with step(name):
+        return job()
 
 
 def _run(sender: Connection, function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:

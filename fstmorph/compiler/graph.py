@@ -28,6 +28,13 @@ def pushed(fst: Fst, start_weight: float = 0.0) -> Fst:
     return replace(fst, arcs=arcs, finals=np.append(fst.finals[0] + start_weight, finals).astype(np.float32))
 
 
+def through_weights(fst: Fst) -> np.ndarray:
+    """For each arc, the weight of the best whole path that takes it."""
+    sources, targets, weights = fst.arcs["source"], fst.arcs["target"], fst.arcs["weight"]
+    before = dijkstra(_graph(sources, targets, weights, fst.state_count), indices=0)
+    return before[sources] + weights + _distances_to(fst, fst.finals, weights)[targets]
+
+
 def ordered(fst: Fst) -> tuple[Fst, int]:
     """Number the reachable states depth first, with the tail last. Also return where the tail begins.
 

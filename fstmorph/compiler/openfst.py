@@ -20,11 +20,9 @@ _ARC_FIELDS = ("input", "output", "weight", "target")
 
 
 def dumps(fst: Fst) -> bytes:
-    symbols = {name: number for number, name in enumerate(dict.fromkeys(_FIXED_SYMBOLS + fst.symbols))}
-    numbers = np.array([symbols[name] for name in fst.symbols], np.int32)
+    fst = fst.renamed(fst.symbols, first=_FIXED_SYMBOLS)
+    symbols = fst.symbols
     arcs = fst.arcs[np.argsort(fst.arcs["source"], kind="stable")]
-    arcs["input"], arcs["output"] = numbers[arcs["input"]], numbers[arcs["output"]]
-
     counts = np.bincount(arcs["source"], minlength=fst.state_count)
     state_places, arc_places = _places(counts)
     words = np.zeros(_STATE_WORDS * len(counts) + _ARC_WORDS * len(arcs), "<i4")
@@ -39,7 +37,7 @@ def dumps(fst: Fst) -> bytes:
             struct.pack("<i", _FST_MAGIC) + _string("vector") + _string("standard"),
             _COUNTS.pack(2, 1, 3, 0, fst.state_count, 0),
             struct.pack("<i", _SYMBOLS_MAGIC) + _string("") + struct.pack("<qq", len(symbols), len(symbols)),
-            *(_string(name) + struct.pack("<q", number) for name, number in symbols.items()),
+            *(_string(name) + struct.pack("<q", number) for number, name in enumerate(symbols)),
             words.tobytes(),
         ]
     )

@@ -1,7 +1,7 @@
 """The weighted transducer that models give and the compiler takes, held as flat arrays."""
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
@@ -35,15 +35,20 @@ class Fst:
         arcs["input"], arcs["output"] = self.arcs["output"], self.arcs["input"]
         return replace(self, arcs=arcs)
 
+    def renamed(self, names: Sequence[str], first: Sequence[str] = ()) -> "Fst":
+        """With a new name for each symbol. Those of one name become one, and those in `first` are numbered first."""
+        numbers = {name: number for number, name in enumerate(dict.fromkeys([*first, *names]))}
+        renumbered = np.array([numbers[name] for name in names], np.int32)
+        arcs = self.arcs.copy()
+        arcs["input"], arcs["output"] = renumbered[arcs["input"]], renumbered[arcs["output"]]
+        return Fst(tuple(numbers), arcs, self.finals)
+
     def beside(self, other: "Fst") -> "Fst":
         """Both in one, not yet connected. The other's states follow ours. Each IDENTITY comes to match less."""
-        numbers = {name: number for number, name in enumerate(dict.fromkeys(self.symbols + other.symbols))}
-        renumbered = np.array([numbers[name] for name in other.symbols], np.int32)
-        arcs = other.arcs.copy()
-        arcs["input"], arcs["output"] = renumbered[arcs["input"]], renumbered[arcs["output"]]
-        arcs["source"] += self.state_count
-        arcs["target"] += self.state_count
-        return Fst(tuple(numbers), np.concatenate([self.arcs, arcs]), np.concatenate([self.finals, other.finals]))
+        other = other.renamed(other.symbols, first=self.symbols)
+        other.arcs["source"] += self.state_count
+        other.arcs["target"] += self.state_count
+        return Fst(other.symbols, np.concatenate([self.arcs, other.arcs]), np.concatenate([self.finals, other.finals]))
 
     def union(self, other: "Fst") -> "Fst":
         """Our start also takes the arcs of the other's, so no arc may enter our start."""

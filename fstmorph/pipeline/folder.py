@@ -14,7 +14,7 @@ from typing import Any
 
 from fstmorph.compiler.cascade import CompiledTier, joined_hfstol
 from fstmorph.core.formats import ANALYSER_FILE, FORMAT_VERSION, GENERATOR_FILE, LEXICON_FILE, MANIFEST_FILE
-from fstmorph.core.tiers import LISTED, OWN
+from fstmorph.core.tiers import LISTED
 from fstmorph.errors import BuildError, ModelError
 
 ANALYSER_FOMA, LEXICON_FOMA = "analyser.foma", "lexicon.foma"
@@ -43,7 +43,7 @@ def check_destination(folder: Path) -> None:
 
 def write_build(folder: Path, build: Build) -> None:
     """Write all files aside, and only then rename them over the old ones. Other files in the folder stay."""
-    lexicon = [tier for tier in build.analyser if tier.name in (OWN.name, LISTED.name)]
+    lexicon = [tier for tier in build.analyser if tier.name == LISTED.name]
     files = {
         ANALYSER_FILE: joined_hfstol([tier.hfstol for tier in build.analyser]),
         ANALYSER_FOMA: b"".join(tier.foma for tier in build.analyser),

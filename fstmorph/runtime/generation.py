@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from fstmorph.core.analysis import Form
 from fstmorph.core.tags import Tags, feature_symbol
-from fstmorph.core.tiers import GUESSED, MARKS
+from fstmorph.core.tiers import LISTED, MARKS
 from fstmorph.runtime.lookup import Lookup
 
 # A noun has one gender and animacy in all its cells, so asking for `N;DAT;PL` is asking for one cell.
@@ -58,11 +58,11 @@ class Generation:
         return next(filter(None, (self._lookup.forms(tier, analysis, False) for tier in self._tiers)), [])
 
     def table(self, lemma: str, tags: Tags = ()) -> list[Form]:
-        """All cells from the first tier that has any with these features. A guess gives one form for each."""
+        """All cells from the first tier that has any with these features. A fall-back tier gives one form each."""
         wanted = frozenset(map(self._spelling, tags))
         for tier in self._tiers:
             if found := [form for features, form in self._cells(tier, lemma) if wanted <= features]:
-                if found[0].tier == GUESSED.name:
+                if found[0].tier != LISTED.name:
                     return list({form.tags: form for form in reversed(found)}.values())[::-1]
                 return found
         return []

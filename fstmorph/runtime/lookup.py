@@ -17,6 +17,7 @@ from fstmorph.core.tiers import MARKS
 MAX_READING_BYTES = cython.declare(cython.Py_ssize_t, 1 << 14)
 # UTF-8 with no byte this high stays below U+0300, where all text is in NFC.
 FIRST_COMBINING_BYTE = cython.declare(cython.uchar, 0xCC)
+LAST_BYTE_OF_SOFT_HYPHEN = cython.declare(cython.uchar, 0xAD)
 MAX_KNOWN_TAGS = cython.declare(cython.Py_ssize_t, 1 << 16)
 
 _new_tuple = tuple.__new__
@@ -55,8 +56,8 @@ class Lookup:
         if self.normalises and length <= MAX_WORD_BYTES:
             i: cython.Py_ssize_t
             for i in range(length):
-                if text[i] >= FIRST_COMBINING_BYTE:
-                    composed = normalize("NFC", text[:length].decode("utf-8", "surrogateescape"))
+                if text[i] >= FIRST_COMBINING_BYTE or text[i] == LAST_BYTE_OF_SOFT_HYPHEN:
+                    composed = _normalised(text[:length].decode("utf-8", "surrogateescape"))
                     self.word = composed.encode("utf-8", "surrogateescape")
                     self.text = self.word
                     self.length = len(self.word)
@@ -211,8 +212,12 @@ class Lookup:
         return found
 
 
+def _normalised(word: str) -> str:
+    return normalize("NFC", word.replace("\N{SOFT HYPHEN}", ""))
+
+
 def _offset_in(word: str, composed_prefix: str) -> int:
     """How many characters of the word, which may be decomposed, make up the prefix."""
     if word.isascii() or word.startswith(composed_prefix):
         return len(composed_prefix)
-    return max([end for end in range(len(word) + 1) if len(normalize("NFC", word[:end])) <= len(composed_prefix)])
+    return max([end for end in range(len(word) + 1) if len(_normalised(word[:end])) <= len(composed_prefix)])

@@ -1,0 +1,89 @@
+"""Puts a language's spelling rules in front of a transducer, so that it also reads `STRASSE` and `daß`."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from fstmorph.compiler import toolchain
+from fstmorph.compiler.compounds import HYPHEN
+from fstmorph.compiler.graph import through_weights
+from fstmorph.core.fst import WEIGHT_STEPS, Fst, FstBuilder
+from fstmorph.core.symbols import EPSILON, IDENTITY, UNKNOWN, parse_flag
+
+_HIDDEN, _CHANGED = "hidden ", "changed "
+
+
+def only_respelled(rules: Fst, lexicon: Fst, reach: float) -> Fst:
+    """The lexicon's words in every spelling but those that it reads itself: as listed, and with a capital."""
+    return _behind(_with_a_change(rules), lexicon, reach)
+
+
+def also_respelled(rules: Fst, built: Fst, reach: float) -> Fst:
+    """The words in every spelling. What stands before a hyphen may be any string, so it is left as it is."""
+    return _behind(_after_last_hyphen(rules), built, reach)
+
+
+def _behind(rules: Fst, words: Fst, reach: float) -> Fst:
+    """The rules go from the standard spelling to the others. A change stays where a path with it is within reach."""
+    composed = toolchain.compose(_with_changes_named(rules).inverted(), _with_flags_hidden(words))
+    arcs = composed.arcs
+    arcs["weight"] = np.rint(arcs["weight"] * WEIGHT_STEPS) / WEIGHT_STEPS
+    on_flag = _named(composed, _HIDDEN)[arcs["output"]]
+    arcs["input"][on_flag] = arcs["output"][on_flag]
+    out_of_reach = _named(composed, _CHANGED)[arcs["input"]] & (through_weights(composed) > reach)
+    names = [name.removeprefix(_HIDDEN).removeprefix(_CHANGED) for name in composed.symbols]
+    return replace(composed, arcs=arcs[~out_of_reach]).renamed(names)
+
+
+def _with_changes_named(rules: Fst) -> Fst:
+    """Give other names to the letters that a change writes, to know them again after composition."""
+    arcs = rules.arcs.copy()
+    is_letter = np.array([name not in (EPSILON, IDENTITY, UNKNOWN) for name in rules.symbols])
+    arcs["output"][(arcs["input"] != arcs["output"]) & is_letter[arcs["output"]]] += len(rules.symbols)
+    return Fst(rules.symbols + tuple(_CHANGED + name for name in rules.symbols), arcs, rules.finals)
+
+
+def _with_flags_hidden(words: Fst) -> Fst:
+    """On the output side alone and under other names, flags are seen neither by the rules nor by HFST."""
+    is_flag = np.array([bool(parse_flag(name)) for name in words.symbols])
+    arcs = words.arcs.copy()
+    arcs["input"][is_flag[arcs["input"]]] = 0
+    names = [_HIDDEN + name if flag else name for name, flag in zip(words.symbols, is_flag, strict=True)]
+    return Fst(tuple(names), arcs, words.finals)
+
+
+def _named(fst: Fst, prefix: str) -> np.ndarray:
+    return np.array([name.startswith(prefix) for name in fst.symbols])
+
+
+def _with_a_change(rules: Fst) -> Fst:
+    """Three copies of the rules: at the first letter, with nothing changed so far, and after a change."""
+    size = rules.state_count
+    pairs = [(rules.symbols[arc["input"]], rules.symbols[arc["output"]]) for arc in rules.arcs]
+    changes = np.array([standard != other or standard == UNKNOWN for standard, other in pairs])
+    capitalises = np.array([standard.title() == other for standard, other in pairs])
+    silent = np.array([pair == (EPSILON, EPSILON) for pair in pairs])
+    first, unchanged, changed = rules.arcs.copy(), rules.arcs.copy(), rules.arcs.copy()
+    first["target"] += np.where(silent, 0, np.where(changes & ~capitalises, 2 * size, size))
+    unchanged["source"] += size
+    unchanged["target"] += np.where(changes, 2 * size, size)
+    changed["source"] += 2 * size
+    changed["target"] += 2 * size
+    finals = np.concatenate([np.full(2 * size, np.inf, np.float32), rules.finals])
+    return Fst(rules.symbols, np.concatenate([first, unchanged, changed]), finals)
+
+
+def _after_last_hyphen(rules: Fst) -> Fst:
+    """`(?* "-") [rules on a string with no hyphen]`"""
+    prefix = FstBuilder(rules.symbols)
+    inside, after = prefix.add_state(), prefix.add_state()
+    for symbol in dict.fromkeys([IDENTITY, HYPHEN, *(symbol for symbol in rules.symbols if len(symbol) == 1)]):
+        prefix.add_arc(0, inside, symbol, symbol)
+        prefix.add_arc(inside, inside, symbol, symbol)
+    prefix.add_arc(inside, after, HYPHEN, HYPHEN)
+    reads_hyphen = np.array([symbol == HYPHEN for symbol in rules.symbols])[rules.arcs["input"]]
+    both = prefix.build().beside(replace(rules, arcs=rules.arcs[~reads_hyphen]))
+    entering = both.arcs[both.arcs["source"] == after + 1]
+    at_start, at_hyphen = entering.copy(), entering.copy()
+    at_start["source"], at_hyphen["source"] = 0, after
+    return replace(both, arcs=np.concatenate([both.arcs, at_start, at_hyphen]))

@@ -1,0 +1,68 @@
+"""The tiers of a language's analyser and generator, each compiled from its vocabulary."""
+
+from dataclasses import dataclass
+
+from fstmorph.compiler.cascade import CompiledTier, analyser_tier, generator_tier
+from fstmorph.compiler.compounds import compile_built
+from fstmorph.compiler.guesser import TightSettings, tight_analyser, tight_generator
+from fstmorph.compiler.lexicon import compile_generator, compile_lexicon, with_capitals
+from fstmorph.compiler.respelling import also_respelled, only_respelled
+from fstmorph.core.fst import Fst
+from fstmorph.core.tiers import BUILT, GUESSED, LISTED, RESPELLED
+from fstmorph.language import Language
+from fstmorph.learn.compounds import Compounding
+from fstmorph.learn.rules.split import split_tables
+from fstmorph.pipeline.vocabulary import Vocabulary
+
+# The built tier reads the other spellings of rarer compounds, from their parts.
+HEAVIEST_RESPELLED_COMPOUND = 15.5
+
+
+@dataclass
+class LanguageTiers:
+    """`spelling` goes from the standard spelling to others, and `patterns` from analyses to forms such as numbers."""
+
+    language: Language
+    vocabulary: Vocabulary
+    compounding: Compounding
+    spelling: Fst | None
+    patterns: Fst | None
+
+    def listed_analyser(self) -> CompiledTier:
+        lexicon = compile_lexicon(self.vocabulary.listed, self.compounding.parts)
+        lexicon = with_capitals(lexicon, self.language.grammar.capital_cost)
+        return analyser_tier(LISTED, lexicon.union(self.patterns.inverted()) if self.patterns else lexicon)
+
+    def listed_generator(self) -> CompiledTier:
+        generator = compile_generator(self.vocabulary.listed)
+        return generator_tier(LISTED, generator.union(self.patterns) if self.patterns else generator)
+
+    def respelled_analyser(self) -> CompiledTier:
+        assert self.spelling
+        listed, parts = self.vocabulary.listed, self.compounding.parts
+        common = {entry.lemma for entry in listed if entry.weight <= HEAVIEST_RESPELLED_COMPOUND}
+        lexicon = compile_lexicon(
+            (entry for entry in listed if entry.lemma in common or entry.lemma not in parts), parts
+        )
+        return analyser_tier(RESPELLED, only_respelled(self.spelling, lexicon, self.language.grammar.reach))
+
+    def built_analyser(self) -> CompiledTier:
+        built = self._built(generating=False)
+        if self.spelling:
+            return analyser_tier(BUILT, also_respelled(self.spelling, built, self.language.grammar.reach))
+        return analyser_tier(BUILT, with_capitals(built, self.language.grammar.capital_cost))
+
+    def built_generator(self) -> CompiledTier:
+        return generator_tier(BUILT, self._built(generating=True))
+
+    def guessed_analyser(self) -> CompiledTier:
+        settings = TightSettings(self.language.guessing.confidence, self.language.guessing.most_lines)
+        return analyser_tier(GUESSED, tight_analyser(split_tables(self.vocabulary.tables), settings))
+
+    def guessed_generator(self) -> CompiledTier:
+        return generator_tier(GUESSED, tight_generator(split_tables(self.vocabulary.tables)))
+
+    def _built(self, generating: bool) -> Fst:
+        return compile_built(
+            self.compounding, self.vocabulary.listed, self.vocabulary.derived, self.language, generating
+        )
