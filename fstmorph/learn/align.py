@@ -87,3 +87,11 @@ def changes(source: str, target: str) -> list[Change]:
         if i < rows:
             i, j = i + 1, j + 1
     return found
+
+
+def shared_start(one: str, other: str) -> int:
+    """How many letters the words have in common at the front."""
+    length: cython.Py_ssize_t = 0
+    while length < len(one) and length < len(other) and one[length] == other[length]:
+        length += 1
+    return length

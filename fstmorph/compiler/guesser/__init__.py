@@ -21,6 +21,9 @@ from fstmorph.learn.rules.readings import ReadingSettings, learn_readings
 from fstmorph.learn.rules.split import Split, split_tables
 from fstmorph.progress import step
 
+EVERY_READING = ReadingSettings()
+EVERY_RULE = InflectionSettings()
+
 
 class Guesser(NamedTuple):
     analyser: Fst
@@ -39,7 +42,7 @@ class TightSettings:
     name_tags: Tags = ("PROPN",)
 
 
-def tight_guesser(tables: Sequence[Table], settings: TightSettings = TightSettings()) -> Guesser:  # noqa: B008
+def tight_guesser(tables: Sequence[Table], settings: TightSettings = TightSettings()) -> Guesser:
     splits = split_tables(tables)
     return Guesser(tight_analyser(splits, settings), tight_generator(splits))
 
@@ -67,13 +70,13 @@ def tight_generator(splits: Sequence[Split]) -> Fst:
     return guessing_generator(model, InflectionSettings(samples=60_000, most_endings=2500))
 
 
-def guessing_analyser(splits: Sequence[Split], settings: ReadingSettings = ReadingSettings()) -> Fst:  # noqa: B008
+def guessing_analyser(splits: Sequence[Split], settings: ReadingSettings = EVERY_READING) -> Fst:
     """By default, every plausible reading of a word, up to 32."""
     with step("Learning to analyse unknown words"):
         fewest_forms = 1 + min(sum(len(split.cells) for split in splits) // 150_000, 3)
         return compile_tries([learn_readings(splits, replace(settings, fewest_forms=fewest_forms))], "analyse")
 
 
-def guessing_generator(model: Model, settings: InflectionSettings = InflectionSettings()) -> Fst:  # noqa: B008
+def guessing_generator(model: Model, settings: InflectionSettings = EVERY_RULE) -> Fst:
     with step("Compiling the rules for unknown words"):
         return compile_tries(inflection_tries(model, settings), "generate")

@@ -33,7 +33,7 @@ def compile_tries(parts: Sequence[EdgeTries], direction: Direction) -> Fst:
     particles = sorted({b.after for tries in parts for o in tries.openings.values() for b in o.branches} - {""})
     exits = _Exits(builder, direction, _add_end(builder, particles))
     heads = {"": 0}
-    stem_arcs = []
+    stem_arcs: list[np.ndarray] = []
     for tries in parts:
         scanner = build_scanner(tries, letters)
         copying = _add_stem(builder, scanner, exits, _rare_columns(tries, letters), stem_arcs)

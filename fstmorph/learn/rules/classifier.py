@@ -46,7 +46,7 @@ class Classifier:
     def __init__(self, patterns: Sequence[Pattern], views: Sequence[View], answers: Sequence[int]) -> None:
         """Learns that each view has the pattern of that number."""
         self.patterns = patterns
-        by_letters = defaultdict(list, {"": []})
+        by_letters: dict[str, list[int]] = defaultdict(list, {"": []})
         for number, pattern in enumerate(patterns):
             by_letters[letters_of(pattern)].append(number)
         self._fitting = {
@@ -140,7 +140,7 @@ def _traits(patterns: Sequence[Pattern]) -> csr_array:
         for cell, edit in enumerate(pattern):
             holders[cell, edit].append(number)
     cells = Counter(tuple(found) for found in holders.values() if 1 < len(found) < len(patterns))
-    strengths = {(number,): 1.0 for number in range(len(patterns))}
+    strengths: dict[tuple[int, ...], float] = {(number,): 1.0 for number in range(len(patterns))}
     strengths |= {found: TRAIT * (count / len(patterns[0])) ** 0.5 for found, count in cells.items()}
     entries = [(strength, row, column) for column, (rows, strength) in enumerate(strengths.items()) for row in rows]
     values, rows, columns = zip(*entries, strict=True)

@@ -38,14 +38,15 @@ def spliced_words(words: Sequence[str], count: int) -> list[str]:
     return list(found)
 
 
-def distil(model: EdgeModel, state_count: int, samples: int, most_endings: int) -> list[dict[str, int]]:
+def distil(model: EdgeModel, samples: int, most_endings: int) -> list[dict[str, int]]:
     """For each of the model's states, the number of the pattern to use after each ending, or NO_PATTERN."""
+    state_count = model.memory.state_count
     if len(model.patterns) == 1:
         return [{"": NO_PATTERN, letters_of(model.patterns[0]): 0} for _ in range(state_count)]
     words = spliced_words([word for word in model.words if word], samples)
     batches = counted(range(0, len(words), BATCH), "Distilling")
     beliefs = vstack([_sparse(model.probabilities(words[start : start + BATCH])) for start in batches], format="csr")
-    states = np.array([model.state_of(word) for word in words])
+    states = np.array([model.memory.state_after(word) for word in words])
 
     # States with few words or none start from a trie that is blind to state, two letters deep.
     blind = {suffix: pattern for _, suffix, pattern in _endings(model, words, beliefs, 0)}
@@ -59,8 +60,8 @@ def distil(model: EdgeModel, state_count: int, samples: int, most_endings: int) 
         tries[state][suffix] = pattern
     # However little it was sampled, an ending that some pattern fits must not be left without one.
     for trie in tries:
-        for number, pattern in sorted(enumerate(model.patterns), key=lambda item: len(letters_of(item[1]))):
-            letters = letters_of(pattern)
+        for number in np.argsort(model.lengths, kind="stable").tolist():
+            letters = letters_of(model.patterns[number])
             if all(trie.get(letters[start:], NO_PATTERN) == NO_PATTERN for start in range(len(letters) + 1)):
                 trie[letters] = number
     return tries
@@ -72,9 +73,8 @@ def _sparse(probabilities: np.ndarray) -> csr_array:
 
 def _endings(model: EdgeModel, words: list[str], beliefs: csr_array, longest: int) -> list[tuple[float, str, int]]:
     """Each ending whose best pattern is better than that of the next shorter one, and by how much."""
-    lengths = np.array([len(letters_of(pattern)) for pattern in model.patterns])
-    # A last row and column stand for NO_PATTERN, which gets nothing right.
-    agreement = np.pad(model.agreement, (0, 1)).astype(np.float32)[:-1]
+    # A last column stands for NO_PATTERN, which gets nothing right.
+    agreement = np.pad(model.agreement, (0, 1))[:-1]
     ideal = np.concatenate(
         [(beliefs[start : start + BATCH] @ agreement).max(axis=1) for start in range(0, len(words), BATCH)]
     )
@@ -92,7 +92,7 @@ def _endings(model: EdgeModel, words: list[str], beliefs: csr_array, longest: in
         for start in range(0, len(suffixes), BATCH):
             block, current = pooled[start : start + BATCH], chosen[start : start + BATCH]
             expected, rows = block @ agreement, np.arange(len(current))
-            fitting = np.where((block.toarray() > 0) & (lengths <= depth), expected[:, :-1], -1)
+            fitting = np.where((block.toarray() > 0) & (model.lengths <= depth), expected[:, :-1], -1)
             best = fitting.argmax(axis=1)
             gains = fitting[rows, best] - expected[rows, current]
             for row in np.flatnonzero(gains > LEAST_GAIN).tolist():

@@ -3,30 +3,40 @@
 For the tail of `blinken`, the weak pattern may get 0.8 and the pattern of `sinken` 0.2.
 """
 
-from collections.abc import Callable, Sequence
-from functools import cached_property
+from collections.abc import Sequence
 from random import Random
+from typing import Protocol
 
 import numpy as np
 
 from fstmorph.learn.rules.classifier import Classifier, inventory
 from fstmorph.learn.rules.clues import Viewer
-from fstmorph.learn.rules.patterns import Pattern
+from fstmorph.learn.rules.patterns import Edit, Pattern, letters_of
 
 BATCH = 2000
 
 
+class Memory(Protocol):
+    """Sums up the whole of a word in one of a few states."""
+
+    @property
+    def state_count(self) -> int: ...
+
+    def state_after(self, letters: str) -> int: ...
+
+
 class EdgeModel:
-    """Works at the end of words, so heads are learned and predicted backwards.
+    """Works at the end of words, so heads are learned and predicted backwards."""
 
-    `state_of` gives whatever is known of a word besides its letters at this edge.
-    """
-
-    def __init__(
-        self, words: Sequence[str], patterns: Sequence[Pattern], state_of: Callable[[str], int], most_examples: int
-    ) -> None:
-        self.state_of = state_of
+    def __init__(self, words: Sequence[str], patterns: Sequence[Pattern], memory: Memory, most_examples: int) -> None:
+        self.memory = memory
         self.patterns = inventory(patterns)
+        self.lengths = np.array([len(letters_of(pattern)) for pattern in self.patterns])
+        edits: dict[Edit | None, int] = {}
+        self._edits = np.array([[edits.setdefault(edit, len(edits)) for edit in pattern] for pattern in self.patterns])
+        self._edit_numbers = edits
+        # For each two patterns, the share of cells in which they make the same edit.
+        self.agreement = np.array([(self._edits == row).mean(axis=1) for row in self._edits], np.float32)
         numbers = {pattern: number for number, pattern in enumerate(self.patterns)}
         by_identity = {key: numbers.get(pattern) for key, pattern in {id(p): p for p in patterns}.items()}
         examples = [
@@ -38,16 +48,24 @@ class EdgeModel:
         self._viewer = Viewer(self.words, [number for _, number in examples])
         if len(examples) > most_examples:
             examples = Random(0).sample(examples, most_examples)
-        views = [self._viewer.view(word, state_of(word), number) for word, number in examples]
+        views = [self._viewer.view(word, memory.state_after(word), number) for word, number in examples]
         self._classifier = Classifier(self.patterns, views, [number for _, number in examples])
 
     def probabilities(self, words: Sequence[str]) -> np.ndarray:
         """A row for each word and a column for each pattern. Ask for no more than BATCH words at a time."""
-        return self._classifier.probabilities([self._viewer.view(word, self.state_of(word)) for word in words])
+        return self._classifier.probabilities(
+            [self._viewer.view(word, self.memory.state_after(word)) for word in words]
+        )
 
-    @cached_property
-    def agreement(self) -> np.ndarray:
-        """For each two patterns, the share of cells in which they make the same edit."""
-        numbers: dict = {}
-        table = np.array([[numbers.setdefault(edit, len(numbers)) for edit in pattern] for pattern in self.patterns])
-        return np.array([(table == row).mean(axis=1) for row in table])
+    def ranked(self, probabilities: np.ndarray, count: int) -> list[tuple[Pattern, float]]:
+        """Of the patterns that fit, the one with most cells expected to be right, and then the likeliest."""
+        order = np.argsort(-probabilities, kind="stable")[: max(count, 8)]
+        order = order[probabilities[order] > 0]
+        if not len(order):
+            return []
+        safest = order[(self.agreement[np.ix_(order, order)] * probabilities[order]).sum(axis=1).argmax()]
+        return [(self.patterns[n], float(probabilities[n])) for n in list(dict.fromkeys([safest, *order]))[:count]]
+
+    def making(self, cell: int, edit: Edit) -> np.ndarray:
+        """For each pattern, whether it makes this edit in this cell."""
+        return self._edits[:, cell] == self._edit_numbers.get(edit, -1)

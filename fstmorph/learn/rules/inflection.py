@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from fstmorph.learn.rules.distil import NO_PATTERN, distil
-from fstmorph.learn.rules.model import UNCHANGED, FamilyModel, Model
-from fstmorph.learn.rules.patterns import letters_of
+from fstmorph.learn.rules.family_model import FamilyModel
+from fstmorph.learn.rules.model import Model
+from fstmorph.learn.rules.patterns import UNCHANGED, letters_of
 from fstmorph.learn.rules.split import MOVED
 from fstmorph.learn.rules.tries import Branch, EdgeTries, Endings, Line, Opening, longest_suffix, without_repeats
 
@@ -58,8 +59,8 @@ def _group_weights(model: Model, number: int) -> dict[str, float]:
 
 
 def _family_tries(family: FamilyModel, weights: dict[str, float], samples: int, most_endings: int) -> EdgeTries:
-    heads = distil(family.heads, len(family.ending_classes.endings), samples // 3, most_endings // 4 + 20)
-    tails = distil(family.tails, len(family.tracker.moves), samples, most_endings)
+    heads = distil(family.heads, samples // 3, most_endings // 4 + 20)
+    tails = distil(family.tails, samples, most_endings)
     # The endings that a branch needs depend only on which cells it serves, for each class of ending.
     numbers: dict[tuple[tuple[int, ...], ...], int] = {}
     openings = {}

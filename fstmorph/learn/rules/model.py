@@ -3,7 +3,7 @@
     model = learn(tables)
     model.predict("blinken")[0].table.cells["V.PTCP", "PST"]    # ("geblinkt",)
 
-A lemma is first put in a group (a part of speech, or a gender of one). Then a head and a tail are chosen.
+A lemma is first put in a group: a part of speech, or a gender of one. The group's families give the forms.
 """
 
 from collections import Counter, defaultdict
@@ -12,19 +12,18 @@ from dataclasses import dataclass
 from math import log
 from typing import NamedTuple
 
-import numpy as np
-
 from fstmorph.core.tables import Table
 from fstmorph.core.tags import Tags
 from fstmorph.errors import InputError
-from fstmorph.learn.rules.edge_model import EdgeModel
-from fstmorph.learn.rules.patterns import Edit, Family, Pattern, find_families, letters_of, sharing_cells
-from fstmorph.learn.rules.split import Split, join, split_tables
-from fstmorph.learn.rules.tracking import EndingClasses, learn_ending_classes, learn_tracker
+from fstmorph.learn.rules.edge_model import BATCH
+from fstmorph.learn.rules.family_model import FamilyModel, Forms
+from fstmorph.learn.rules.patterns import find_families, sharing_cells
+from fstmorph.learn.rules.split import Split, split_tables
 from fstmorph.progress import counted
 
 GROUP_ENDING = 5
-UNCHANGED = Edit("", "")
+# A cell that fewer of its group's tables have is predicted only when asked for.
+USUAL_SHARE = 0.2
 
 
 @dataclass(frozen=True)
@@ -42,67 +41,13 @@ class Prediction(NamedTuple):
     weight: float
 
 
-class FamilyModel:
-    def __init__(self, family: Family, settings: ModelSettings) -> None:
-        self.cells = family.cells
-        lemmas, heads, tails = zip(*family.examples, strict=True)
-        self.ending_classes: EndingClasses = learn_ending_classes(lemmas, heads)
-        backwards = [lemma[::-1] for lemma in lemmas]
-        self.heads = EdgeModel(backwards, heads, self.ending_classes.of_backwards, settings.most_examples)
-        rests = [lemma[len(letters_of(head)) :] for lemma, head in zip(lemmas, heads, strict=True)]
-        self.tracker = learn_tracker(rests, tails)
-        self.tails = EdgeModel(rests, tails, self.tracker.state_after, settings.most_examples)
-        self.plain_tail = _plain_tail(self.tails.patterns)
-
-    def ranked_forms(self, lemma: str, count: int) -> list[tuple[float, tuple[str, ...]]]:
-        """Up to `count` tables with their weights. The first is the one with most cells expected to be right."""
-        found: dict[tuple[str, ...], tuple[float, float]] = {}
-        for head, head_chance, head_merit in _likeliest(self.heads, lemma[::-1], min(count, 4)):
-            cut = len(letters_of(head))
-            for tail, tail_chance, tail_merit in _likeliest(self.tails, lemma[cut:], count):
-                forms = tuple(
-                    join((before or UNCHANGED).apply(lemma[:cut][::-1])[::-1], (after or plain).apply(lemma[cut:]))
-                    for before, after, plain in zip(
-                        head or self._gaps, tail or self._gaps, self.plain_tail, strict=True
-                    )
-                )
-                found.setdefault(forms, (-log(head_chance * tail_chance), head_merit * tail_merit))
-        ranked = sorted((weight, forms) for forms, (weight, _) in found.items())
-        safest = next(iter(found))
-        return [(found[safest][0], safest), *(item for item in ranked if item[1] != safest)][:count]
-
-    @property
-    def _gaps(self) -> Pattern:
-        return (None,) * len(self.cells)
-
-
-def _likeliest(model: EdgeModel, word: str, count: int) -> Iterator[tuple[Pattern, float, float]]:
-    """The safest pattern and then the likeliest, with their probabilities. An empty pattern if none fits."""
-    chances = model.probabilities([word])[0]
-    fitting = np.flatnonzero(chances > 0)
-    if not len(fitting):
-        yield (), 1e-4, 0.0
-        return
-    merits = (model.agreement[fitting] * chances).sum(axis=1)
-    likeliest = fitting[np.argsort(-chances[fitting], kind="stable")]
-    for number in list(dict.fromkeys([fitting[merits.argmax()], *likeliest[:count]]))[:count]:
-        yield model.patterns[number], chances[number], 0.0
-
-
-def _plain_tail(patterns: Sequence[Pattern]) -> tuple[Edit, ...]:
-    """For a lemma that no pattern fits: add what the commonest pattern adds, and take nothing off."""
-    return tuple(Edit("", next((edit.new for edit in edits if edit), "")) for edits in zip(*patterns, strict=True))
-
-
 class Group(NamedTuple):
     """Tables that share cells. It has one family, or one for each cell if the tables are sparse."""
 
     pos: str
     families: list[FamilyModel]
-
-    @property
-    def cells(self) -> list[Tags]:
-        return [tags for family in self.families for tags in family.cells]
+    # How many of its tables have each cell.
+    cells: Counter[Tags]
 
 
 class Model:
@@ -110,60 +55,98 @@ class Model:
         self.splits = splits
         self.groups: list[Group] = []
         # How many lemmas of each group have each ending. An ending with a space in front is of capitalised ones.
-        self.group_counts: dict[str, Counter[int]] = defaultdict(Counter)
-        open_groups = [
-            members for members in sharing_cells(splits) if len(members) >= settings.open_share * len(splits)
-        ]
-        for number, members in enumerate(open_groups):
-            families = counted(find_families(members), f"Learning {members[0].pos}")
-            self.groups.append(Group(members[0].pos, [FamilyModel(family, settings) for family in families]))
+        self.group_counts: dict[str, Counter[int]] = {}
+        for members in sharing_cells(splits):
+            if len(members) < settings.open_share * len(splits):
+                break
             for key, count in Counter(key for split in members for key in _group_clues(split.lemma)).items():
-                self.group_counts[key][number] = count
-        self.group_counts = dict(self.group_counts)
-
-    def group_chances(self, lemma: str) -> list[float]:
-        chances = [1 / len(self.groups)] * len(self.groups)
-        for key in _group_clues(lemma):
-            if counts := self.group_counts.get(key):
-                total = counts.total() + len(counts)
-                chances = [(counts[number] + len(counts) * chance) / total for number, chance in enumerate(chances)]
-        return chances
+                self.group_counts.setdefault(key, Counter())[len(self.groups)] = count
+            cells, families = find_families(members)
+            learned = [FamilyModel(family, settings.most_examples) for family in counted(families, "Learning rules")]
+            self.groups.append(Group(members[0].pos, learned, cells))
 
     def predict(self, lemma: str, features: Iterable[str] = (), count: int = 1) -> list[Prediction]:
         """Up to `count` tables, the best first. `features` says what is known, such as ("N",) or ("N", "FEM").
 
         The list is empty if no table in training had those features.
         """
-        wanted = set(features)
-        chances = self.group_chances(lemma)
-        groups = [
-            (chance, group)
-            for chance, group in zip(chances, self.groups, strict=True)
-            if any(wanted <= {group.pos, *tags} for tags in group.cells)
-        ]
-        groups.sort(key=lambda item: -item[0])
-        total = sum(chance for chance, _ in groups)
-        found = [
-            Prediction(table, weight - log(chance / total))
-            for chance, group in groups[:count]
-            for table, weight in _tables(lemma, group, count)
-        ]
-        return (found[:1] + sorted(found[1:], key=lambda prediction: prediction.weight))[:count]
+        return next(self.predict_all([(lemma, tuple(features))], count))
+
+    def predict_all(self, lemmas: Sequence[tuple[str, Tags]], count: int = 1) -> Iterator[list[Prediction]]:
+        """As `predict` for each lemma and its known features, and many times quicker."""
+        for start in range(0, len(lemmas), BATCH):
+            batch = lemmas[start : start + BATCH]
+            asked = defaultdict(list)
+            for row, (lemma, features) in enumerate(batch):
+                for rank, (weight, number) in enumerate(self._likely_groups(lemma, features)[:count]):
+                    asked[number].append((row, rank, weight))
+            found: list[list[tuple[int, Prediction]]] = [[] for _ in batch]
+            for number, questions in asked.items():
+                answers = _tables(self.groups[number], [batch[row][0] for row, _, _ in questions], count)
+                for (row, rank, weight), tables in zip(questions, answers, strict=True):
+                    found[row] += [(rank + n > 0, Prediction(t, weight + own)) for n, (t, own) in enumerate(tables)]
+            for ranked in found:
+                ranked.sort(key=lambda item: (item[0], item[1].weight))
+                yield [prediction for _, prediction in ranked[:count]]
+
+    def complete(self, tables: Sequence[Table]) -> list[Table]:
+        """The tables with their usual cells filled in, in agreement with the forms they have.
+
+        A table of a sparse group comes back as it is, since its cells tell nothing of each other.
+        """
+        completed = list(tables)
+        for group in self.groups:
+            family, most = group.families[0], max(group.cells.values())
+            usual = {tags for tags in family.cells if group.cells[tags] >= USUAL_SHARE * most}
+            rows = [
+                row
+                for row, table in enumerate(tables if len(group.families) == 1 else ())
+                if not usual <= table.cells.keys() and not group.cells.keys().isdisjoint(table.cells)
+            ]
+            beliefs = family.beliefs([tables[row].lemma for row in rows])
+            for row, believed in zip(counted(rows, "Filling gaps"), beliefs, strict=True):
+                given = completed[row].cells
+                forms = zip(family.cells, family.agreeing(believed, given).forms, strict=True)
+                gaps = {tags: (form,) for tags, form in forms if form and tags in usual and tags not in given}
+                completed[row] = Table(believed.lemma, given | gaps)
+        return completed
+
+    def _likely_groups(self, lemma: str, features: Tags) -> list[tuple[float, int]]:
+        """The weight and number of each group that has the features, the likeliest first."""
+        chances = {
+            number: 1.0
+            for number, group in enumerate(self.groups)
+            if any(set(features) <= {group.pos, *tags} for tags in group.cells)
+        }
+        for key in _group_clues(lemma) if len(chances) > 1 else ():
+            counts = self.group_counts.get(key, Counter())
+            if seen := sum(counts[number] > 0 for number in chances):
+                total = sum(chances.values())
+                chances = {number: counts[number] + seen * chance / total for number, chance in chances.items()}
+        total = sum(chances.values())
+        return sorted((log(total / chance), number) for number, chance in chances.items())
 
 
-def _tables(lemma: str, group: Group, count: int) -> Iterator[Prediction]:
-    """The best table, and those that differ from it in one family."""
-    ranked = [family.ranked_forms(lemma, count) for family in group.families]
-    best = {}
-    for family, ((_, forms), *_) in zip(group.families, ranked, strict=True):
-        best.update(zip(family.cells, zip(forms), strict=True))
-    weight = sum(choices[0][0] for choices in ranked)
-    yield Prediction(Table(lemma, best), weight)
-    for family, ((first, _), *others) in zip(group.families, ranked, strict=True):
-        for other, forms in others:
-            yield Prediction(
-                Table(lemma, best | dict(zip(family.cells, zip(forms), strict=True))), weight - first + other
-            )
+def _tables(group: Group, lemmas: list[str], count: int) -> Iterator[list[Prediction]]:
+    """For each lemma, the best table and then those that differ from it in one family."""
+    by_family = [[family.ranked(beliefs, count) for beliefs in family.beliefs(lemmas)] for family in group.families]
+    for lemma, ranked in zip(lemmas, zip(*by_family, strict=True), strict=True):
+        best: dict[Tags, tuple[str, ...]] = {}
+        for family, choices in zip(group.families, ranked, strict=True):
+            best |= _cells(family, choices[0])
+        weight = sum(choices[0].weight for choices in ranked)
+        changes = [
+            (other.weight - first.weight, _cells(family, other))
+            for family, (first, *others) in zip(group.families, ranked, strict=True)
+            for other in others
+        ]
+        changes.sort(key=lambda change: change[0])
+        others = [Prediction(Table(lemma, best | cells), weight + extra) for extra, cells in changes[: count - 1]]
+        yield [Prediction(Table(lemma, best), weight), *others]
+
+
+def _cells(family: FamilyModel, forms: Forms) -> dict[Tags, tuple[str, ...]]:
+    return dict(zip(family.cells, zip(forms.forms), strict=True))
 
 
 def _group_clues(lemma: str) -> list[str]:
@@ -171,7 +154,7 @@ def _group_clues(lemma: str) -> list[str]:
     return [mark + lemma[len(lemma) - length :].lower() for length in range(min(len(lemma), GROUP_ENDING) + 1)]
 
 
-def learn(tables: Sequence[Table], settings: ModelSettings = ModelSettings()) -> Model:  # noqa: B008 (it is frozen)
+def learn(tables: Sequence[Table], settings: ModelSettings = ModelSettings()) -> Model:
     splits = split_tables(tables)
     if not splits:
         raise InputError("Expected at least one table with a form to learn from, but found none.")

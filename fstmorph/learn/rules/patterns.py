@@ -9,12 +9,12 @@ A head is the mirror image of a tail, so it is handled here spelled backwards.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from os.path import commonprefix
 from typing import NamedTuple
 
 import numpy as np
 
 from fstmorph.core.tags import Tags
+from fstmorph.learn.align import shared_start
 from fstmorph.learn.rules.split import Edge, Split
 
 MOST_DONORS = 400
@@ -30,6 +30,7 @@ class Edit(NamedTuple):
         return word[: len(word) - len(self.old)] + self.new
 
 
+UNCHANGED = Edit("", "")
 # An edit for each of the family's cells, or None where the tables don't tell.
 Pattern = tuple[Edit | None, ...]
 
@@ -46,7 +47,7 @@ class Family(NamedTuple):
 
 
 def edit_between(old: str, new: str) -> Edit:
-    kept = len(commonprefix([old, new]))
+    kept = shared_start(old, new)
     return Edit(old[kept:], new[kept:])
 
 
@@ -55,8 +56,8 @@ def letters_of(pattern: Pattern) -> str:
     return max((edit.old for edit in pattern if edit), key=len, default="")
 
 
-def find_families(members: Sequence[Split]) -> list[Family]:
-    """One family for a group of tables that share cells, or one for each cell. Variants are left out."""
+def find_families(members: Sequence[Split]) -> tuple[Counter[Tags], list[Family]]:
+    """How many of the tables have each cell, and one family for them all or one for each cell."""
     shapes = Counter(split.cells for split in members)
     counts: Counter[Tags] = Counter()
     for shape in sorted(shapes, key=len, reverse=True):
@@ -65,13 +66,13 @@ def find_families(members: Sequence[Split]) -> list[Family]:
     usual = {tags for tags, count in counts.items() if count >= most / 20}
     full = sum(count for shape, count in shapes.items() if len(usual.intersection(shape)) >= 0.8 * len(usual))
     mean_size = counts.total() / len(members)
-    if full >= len(members) / (100 if mean_size >= max(4, len(usual) / 5) else 8):
-        return [_completed(Family(tuple(counts), _examples(members, tuple(counts))))]
+    if full >= len(members) / 8 or mean_size >= max(3, len(usual) / 5):
+        return counts, [_completed(Family(tuple(counts), _examples(members, tuple(counts))))]
     having: dict[Tags, list[Split]] = defaultdict(list)
     for split in members:
         for tags in dict.fromkeys(split.cells):
             having[tags].append(split)
-    return [Family((tags,), _examples(found, (tags,))) for tags, found in having.items()]
+    return counts, [Family((tags,), _examples(found, (tags,))) for tags, found in having.items()]
 
 
 def sharing_cells(splits: Sequence[Split]) -> list[list[Split]]:
@@ -142,7 +143,7 @@ def _filled(patterns: Sequence[Pattern], words: Sequence[str]) -> Iterator[Patte
                 own = np.array([numbers.get(edit, -1) for edit in pattern])
                 clashes = ((table != own) & (table != 0) & (own != 0)).sum(axis=1)
                 agreements = ((table == own) & (own != 0)).sum(axis=1)
-                ranked = table[np.argsort(2 * clashes + (agreements == 0), kind="stable")]
+                ranked = table[np.argsort(3 * clashes - agreements, kind="stable")]
                 fitting = np.array([edit is not None and ending.endswith(edit.old) for edit in edits])[ranked]
                 offers = np.where(fitting.any(axis=0), ranked[fitting.argmax(axis=0), range(len(own))], 0)
                 filled = tuple(edit or edits[offer] for edit, offer in zip(pattern, offers.tolist(), strict=True))

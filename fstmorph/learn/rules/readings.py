@@ -12,12 +12,21 @@ from dataclasses import dataclass
 from heapq import nlargest
 from math import log
 from operator import itemgetter
-from os.path import commonprefix
 from typing import NamedTuple
 
 from fstmorph.core.tags import Tags
+from fstmorph.learn.align import shared_start
 from fstmorph.learn.rules.split import MOVED, Split
-from fstmorph.learn.rules.tries import Branch, EdgeTries, Line, Opening, Tracker, longest_prefix, without_repeats
+from fstmorph.learn.rules.tries import (
+    Branch,
+    EdgeTries,
+    Endings,
+    Line,
+    Opening,
+    Tracker,
+    longest_prefix,
+    without_repeats,
+)
 from fstmorph.progress import counted
 
 LONGEST_ENDING = 12
@@ -123,11 +132,11 @@ def _read_forms(splits: Sequence[Split], with_spaces: bool) -> tuple[list[_Readi
 
 
 def _undo(before: str, lemma_head: str, after: str, lemma_tail: str) -> tuple[str, _Edit]:
-    kept = len(commonprefix([after, lemma_tail]))
+    kept = shared_start(after, lemma_tail)
     tail = len(after) - kept, lemma_tail[kept:]
     if before == lemma_head:
         return "", _Edit(_NO_HEAD, *tail)
-    kept = len(commonprefix([before, lemma_head]))
+    kept = shared_start(before, lemma_head)
     return before, _Edit(_Head(before[kept:], lemma_head[kept:]), *tail)
 
 
@@ -305,7 +314,7 @@ def _assemble(
     settings: ReadingSettings,
 ) -> EdgeTries:
     numbers: dict[tuple[_Kind, _Head], int] = {}
-    endings = []
+    endings: list[Endings] = []
     for kind, by_suffix in decisions.items():
         for head in kind.heads:
             trie = without_repeats({suffix: _lines(decision, head) for suffix, decision in by_suffix.items()})

@@ -10,7 +10,6 @@ A particle that leaves the front for the end belongs to the head, so that all pa
 from collections import Counter
 from collections.abc import Sequence
 from math import log
-from os.path import commonprefix
 from typing import NamedTuple
 
 from fstmorph.core.tables import Table
@@ -120,7 +119,7 @@ def _particle(lemma: str, form: str) -> str:
 
 def _around_each_stem(lemma: str, forms: list[str], shortest_head: int = 0) -> list[tuple[Edge, Edge]]:
     count = len(forms)
-    if not shortest_head and commonprefix([lemma, *forms]) == lemma:
+    if not shortest_head and all(form.startswith(lemma) for form in forms):
         return [(Edge("", ("",) * count), Edge("", tuple([form[len(lemma) :] for form in forms])))]
     rules = extract_rules(lemma, forms)
     ways = []

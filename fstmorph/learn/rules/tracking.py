@@ -28,8 +28,13 @@ class EndingClasses(NamedTuple):
     def of(self, word: str) -> int:
         return max((len(ending), n) for n, ending in enumerate(self.endings) if word.endswith(ending))[1]
 
-    def of_backwards(self, word: str) -> int:
-        return self.of(word[::-1]) if len(self.endings) > 1 else 0
+    def state_after(self, letters: str) -> int:
+        """The class of a word that is spelled backwards."""
+        return self.of(letters[::-1]) if len(self.endings) > 1 else 0
+
+    @property
+    def state_count(self) -> int:
+        return len(self.endings)
 
 
 def _numbered(items: Sequence) -> np.ndarray:

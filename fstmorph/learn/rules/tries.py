@@ -47,6 +47,10 @@ class Tracker:
     classes: Mapping[str, int] = field(default_factory=dict)
     moves: tuple[tuple[int, ...], ...] = ((0,),)
 
+    @property
+    def state_count(self) -> int:
+        return len(self.moves)
+
     def state_after(self, letters: str) -> int:
         state = 0
         for letter in letters:
