@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from fstmorph.core.tags import parse_tags
 from fstmorph.language import Derivation
-from fstmorph.learn.analogy import capitalised, distinct_forms, inflect_like
+from fstmorph.learn.analogy import capitalised, distinct_forms, forms_like, inflect_like, with_forms
 from fstmorph.learn.growth import Growth, split_optional
 from fstmorph.learn.inventory import Lexeme
 
@@ -20,30 +20,34 @@ def derive(growth: Growth, rules: Iterable[Derivation], bases: Iterable[Lexeme])
 
 def _apply(growth: Growth, rule: Derivation, bases: list[Lexeme]) -> list[Lexeme]:
     model, extras = split_optional(growth.inventory.model(rule.like, f"The derivation '{rule.name}'"), growth.optional)
-    first_cell = next(iter(model.cells))
+    first_cell, model_forms = next(iter(model.cells)), distinct_forms(model)
     made = []
-    for base, lemma in _derived_lemmas(growth, rule, bases):
+    frequency = growth.evidence.frequency
+    for base, lemma, is_common in _derived_lemmas(growth, rule, bases):
         known = growth.inventory.get(lemma, first_cell)
         if known:
             # A dictionary's `überrascht` is as much a participle as one that the rule makes.
             known.lemma_trust = rule.lemma_trust
             if rule.reweigh and known.table == inflect_like(lemma, model):
                 known.base, known.share = base, rule.share
-        elif not growth.was_removed(lemma, first_cell) and (table := inflect_like(lemma, model)):
-            forms, frequency = distinct_forms(table), growth.evidence.frequency
+        elif not growth.was_removed(lemma, first_cell) and (mapped := forms_like(lemma, model.lemma, model_forms)):
+            forms = list(mapped.values())
             # Where known words explain every form, the new word is no less attested than they are.
-            attested = growth.news(forms, frequency) > 0 or all(form in frequency for form in forms)
-            if attested:
-                growth.add_attested_parts(table, extras)
-            made.append(Lexeme(table, rule.trust, rule.lemma_trust, attested, base, rule.share))
-            growth.add(made[-1])
+            attested = growth.news(forms, frequency) > 0 or (is_common and all(form in frequency for form in forms))
+            if attested or is_common:
+                table = with_forms(lemma, model, mapped)
+                growth.add_attested_parts(table, extras if attested else [])
+                made.append(Lexeme(table, rule.trust, rule.lemma_trust, attested, base, rule.share))
+                growth.add(made[-1])
     return made
 
 
-def _derived_lemmas(growth: Growth, rule: Derivation, bases: list[Lexeme]) -> Iterator[tuple[Lexeme, str]]:
+def _derived_lemmas(growth: Growth, rule: Derivation, bases: list[Lexeme]) -> Iterator[tuple[Lexeme, str, bool]]:
+    """Each base with its new lemma, and whether the base is common enough for that to need no evidence."""
     cell, pattern = parse_tags(rule.cell), re.compile(rule.match)
     for base in bases:
         for form in () if base.share else base.table.cells.get(cell, ()):
-            if growth.evidence.frequency(form) >= rule.min_frequency and (match := pattern.fullmatch(form)):
+            is_common = growth.evidence.frequency(form) >= rule.min_frequency
+            if (is_common or not rule.share) and (match := pattern.fullmatch(form)):
                 lemma = match.expand(rule.replace)
-                yield base, capitalised(lemma) if rule.capitalise else lemma
+                yield base, capitalised(lemma) if rule.capitalise else lemma, is_common
