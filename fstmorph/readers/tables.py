@@ -1,7 +1,7 @@
 """Inflection tables, from UniMorph rows (`Haus⇥Häusern⇥N;DAT;PL`) or from a spreadsheet with a lemma a row."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from fstmorph.core.limits import MAX_CELLS, MAX_VARIANTS
 from fstmorph.core.tables import Table
@@ -44,6 +44,18 @@ def gather_tables(rows: Iterable[Row], name: str) -> list[Table]:
                 raise InputError(f"{name}: '{lemma}' has over {MAX_CELLS:,} cells, which is the most for a table.")
         previous = tags
     return merge_tables(_split_by_gender(tables), name)
+
+
+def tables_with_gaps(rows: Sequence[Row]) -> list[tuple[Table, list[int]]]:
+    """Each table that has empty cells, with their places among the rows. A table may have no forms at all."""
+    found: dict[tuple[str, str, int], tuple[Table, list[int]]] = {}
+    for place, (lemma, forms, tags, _, group) in enumerate(rows):
+        table, gaps = found.setdefault((lemma, part_of_speech(tags), group), (Table(lemma, {}), []))
+        if forms:
+            table.cells[tags] = table.cells.get(tags, ()) + forms
+        else:
+            gaps.append(place)
+    return [(table, gaps) for table, gaps in found.values() if gaps]
 
 
 def merge_tables(tables: list[Table], name: str) -> list[Table]:
