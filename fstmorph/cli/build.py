@@ -1,6 +1,6 @@
 """`build`: from a language definition or from a user's sources to a build folder."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from fstmorph.cli.options import MODEL_HELP, Commands, add_command
@@ -21,12 +21,16 @@ def register(commands: Commands) -> None:
     parser = add_command(commands, "build", build, summary, example)
     parser.add_argument("language", metavar="LANGUAGE", nargs="?", help="a language code, or a language.toml")
     parser.add_argument("-o", "--output", metavar="DIR", type=Path, help="the build folder")
+    parser.add_argument("--base", metavar="MODEL", help=f"add the tables to an existing build: {MODEL_HELP}")
+    add_source_arguments(parser)
+
+
+def add_source_arguments(parser: ArgumentParser) -> None:
     sources = parser.add_argument_group(
         "sources", "Each may be repeated. A FILE may be gzipped, and - is standard input."
     )
     for name, meaning in SOURCES.items():
         sources.add_argument(f"--{name}", metavar="FILE", type=Path, action="append", default=[], help=meaning)
-    parser.add_argument("--base", metavar="MODEL", help=f"add the tables to an existing build: {MODEL_HELP}")
     parser.add_argument("--learner", choices=LEARNERS, help="by default, the best for the sources given")
 
 
@@ -50,8 +54,7 @@ def build(options: Namespace) -> None:
         from fstmorph.pipeline.user_sources import read_sources
 
         sources = read_sources(options.tables, options.lemmas, options.words, options.corpus, options.learner)
-        takes_sources = "paths" not in build_from_tables.__annotations__
-        build_from_tables(sources if takes_sources else options.tables, folder)
+        build_from_tables(sources, folder)
     print(summary(folder))
 
 
