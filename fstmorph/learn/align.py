@@ -13,7 +13,7 @@ from typing import NamedTuple
 import cython
 
 EDIT = cython.declare(cython.int, 2)
-OPENING = cython.declare(cython.int, 1)
+OPENING = 1
 NEVER = cython.declare(cython.int, 1 << 28)
 
 
@@ -26,7 +26,7 @@ class Change(NamedTuple):
     target_end: int
 
 
-def changes(source: str, target: str) -> list[Change]:
+def changes(source: str, target: str, opening: cython.int = OPENING) -> list[Change]:
     """The cheapest changes, left to right, with at least one kept letter between any two."""
     rows: cython.int = len(source)
     columns: cython.int = len(target)
@@ -55,7 +55,7 @@ def changes(source: str, target: str) -> list[Change]:
                 if source[i] == target[j]:
                     keeping[at] = min(
                         keeping[at + width + 1],
-                        editing[at + width + 1] + OPENING,
+                        editing[at + width + 1] + opening,
                         EDIT * max(rows - i - 1, columns - j - 1),
                     )
             editing[at] = best + EDIT
@@ -64,7 +64,7 @@ def changes(source: str, target: str) -> list[Change]:
     i = j = 0
     while i < rows or j < columns:
         at = i * width + j
-        best = editing[at] + (OPENING if at else 0)
+        best = editing[at] + (opening if at else 0)
         if EDIT * max(rows - i, columns - j) < min(keeping[at], best + 1):
             found.append(Change(i, rows, j, columns))
             break

@@ -35,7 +35,7 @@ def train(features: csr_array, loss: Loss, penalty: float, iterations: int = 100
     evaluate = objective(features, loss, penalty)
     # Common features curve the loss far more than rare ones. Evening that out saves most of the iterations.
     _, slopes = loss(np.zeros(features.shape[0]))
-    scale = 1 / np.sqrt(penalty + 0.1 * (features.power(2).T @ np.abs(slopes)))
+    scale = 1 / np.sqrt(penalty + 0.003 * (features.power(2).T @ np.abs(slopes)))
 
     def evened(point: np.ndarray) -> tuple[float, np.ndarray]:
         value, gradient = evaluate(point * scale)

@@ -61,7 +61,10 @@ def build_scanner(tries: EdgeTries, letters: Sequence[str]) -> Scanner:
             row[columns[letter]] = numbers.get((head, prefix + letter), DEAD)
     lines += [lines[state] for state in acts_as.values()]
     entries = {head: state for (head, prefix), state in numbers.items() if prefix == head[0]}
-    return Scanner(np.concatenate([moves, rows]), lines, entries)
+    moves = np.concatenate([moves, rows])
+    if tries.phrasing != "whole":
+        moves[:, columns[" "]] = DEAD
+    return Scanner(moves, lines, entries)
 
 
 def _suffix_automaton(

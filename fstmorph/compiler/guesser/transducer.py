@@ -10,18 +10,16 @@ that can still lead to a line, and leaves by the lines that strip just so many. 
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
-from typing import Literal
 
 import numpy as np
 
+from fstmorph.compiler.guesser.exits import Direction, Exits
 from fstmorph.compiler.guesser.reduce import merge_equal_states
 from fstmorph.compiler.guesser.scanner import DEAD, Scanner, build_scanner
 from fstmorph.core.fst import ARC, Fst, FstBuilder
 from fstmorph.core.symbols import EPSILON, IDENTITY
-from fstmorph.core.tags import feature_symbol
-from fstmorph.learn.rules.tries import EdgeTries, Line
+from fstmorph.learn.rules.tries import EdgeTries, Phrasing
 
-Direction = Literal["analyse", "generate"]
 # Letters that make up less of the endings than this are copied by way of a state that many others share.
 RARE_LETTER_SHARE = 0.003
 
@@ -31,12 +29,14 @@ def compile_tries(parts: Sequence[EdgeTries], direction: Direction) -> Fst:
     letters = sorted({letter for tries in parts for letter in _letters(tries)})
     builder = FstBuilder([*letters, IDENTITY])
     particles = sorted({b.after for tries in parts for o in tries.openings.values() for b in o.branches} - {""})
-    exits = _Exits(builder, direction, _add_end(builder, particles))
+    exits = Exits(builder, direction, letters, particles)
     heads = {"": 0}
     stem_arcs: list[np.ndarray] = []
     for tries in parts:
         scanner = build_scanner(tries, letters)
-        copying = _add_stem(builder, scanner, exits, _rare_columns(tries, letters), stem_arcs)
+        copying = _add_stem(
+            builder, scanner, _exits_by_strip(scanner, exits, tries.phrasing), _rare_columns(tries, letters), stem_arcs
+        )
         for (reads, before, after), state in scanner.entries.items():
             if copying[state] < 0:
                 continue
@@ -44,7 +44,7 @@ def compile_tries(parts: Sequence[EdgeTries], direction: Direction) -> Fst:
                 if reads[:end] not in heads:
                     heads[reads[:end]] = builder.add_state()
                     builder.add_arc(heads[reads[: end - 1]], heads[reads[:end]], reads[end - 1], EPSILON)
-            flag = [f"@P.PARTICLE.{particles.index(after) + 1}@"] if after else []
+            flag = exits.flags_for(after)
             builder.add_path(heads[reads], int(copying[state]), flag, [*flag, *before])
     fst = builder.build()
     return merge_equal_states(Fst(fst.symbols, np.concatenate([fst.arcs, *stem_arcs]), fst.finals))
@@ -52,7 +52,7 @@ def compile_tries(parts: Sequence[EdgeTries], direction: Direction) -> Fst:
 
 def _letters(tries: EdgeTries) -> set[str]:
     """All that the tries read or write: a letter known to any arc is no longer copied by IDENTITY."""
-    texts = {*tries.openings, *tries.tracker.classes}
+    texts = {*tries.openings, *tries.tracker.classes, "" if tries.phrasing == "whole" else " "}
     texts.update(b.before + b.after for opening in tries.openings.values() for b in opening.branches)
     for endings in tries.endings:
         for trie in endings:
@@ -65,61 +65,11 @@ def _rare_columns(tries: EdgeTries, letters: Sequence[str]) -> np.ndarray:
     return np.array([counts[letter] for letter in letters] + [0]) <= RARE_LETTER_SHARE * counts.total()
 
 
-def _add_end(builder: FstBuilder, particles: Sequence[str]) -> int:
-    """Where all exits lead. A flag carries a separable particle here, which saves a copy of the stem for each."""
-    final = builder.add_state()
-    builder.set_final(final)
-    if not particles:
-        return final
-    end = builder.add_state()
-    builder.add_arc(end, final, "@D.PARTICLE@", "@D.PARTICLE@")
-    for number, particle in enumerate(particles, 1):
-        flag = f"@R.PARTICLE.{number}@"
-        builder.add_path(end, final, [flag], [flag, *particle])
-    return end
-
-
-class _Exits:
-    """States that finish a path with a set of lines. Equal ends are built once."""
-
-    def __init__(self, builder: FstBuilder, direction: Direction, end: int) -> None:
-        self._builder = builder
-        self._generating = direction == "generate"
-        self._writers: dict[tuple[str, ...], int] = {(): end}
-        self._choices: dict[tuple, int] = {}
-
-    def state(self, lines: Sequence[Line]) -> int:
-        return self._choice(tuple(sorted(map(self._spelled, lines))))
-
-    def _spelled(self, line: Line) -> tuple[tuple[str, ...], tuple[str, ...], float]:
-        tags = tuple(map(feature_symbol, line.tags))
-        return (tags, tuple(line.add), line.weight) if self._generating else ((), (*line.add, *tags), line.weight)
-
-    def _choice(self, paths: tuple[tuple[tuple[str, ...], tuple[str, ...], float], ...]) -> int:
-        if paths not in self._choices:
-            state = self._choices[paths] = self._builder.add_state()
-            for first, group in groupby(paths, key=lambda path: path[0][:1]):
-                if first:
-                    rest = self._choice(tuple((reads[1:], writes, weight) for reads, writes, weight in group))
-                    self._builder.add_arc(state, rest, first[0], EPSILON)
-                    continue
-                for _, writes, weight in group:
-                    self._builder.add_arc(state, self._writer(writes[1:]), EPSILON, (*writes, EPSILON)[0], weight)
-        return self._choices[paths]
-
-    def _writer(self, symbols: tuple[str, ...]) -> int:
-        if symbols not in self._writers:
-            state = self._writers[symbols] = self._builder.add_state()
-            self._builder.add_arc(state, self._writer(symbols[1:]), EPSILON, symbols[0])
-        return self._writers[symbols]
-
-
 def _add_stem(
-    builder: FstBuilder, scanner: Scanner, exits: _Exits, rare: np.ndarray, arcs: list[np.ndarray]
+    builder: FstBuilder, scanner: Scanner, leaving: np.ndarray, rare: np.ndarray, arcs: list[np.ndarray]
 ) -> np.ndarray:
     """Adds the copying and stripping states. Gives each scanner state's copying state, or -1 if it has none."""
     moves = scanner.moves
-    leaving = _exits_by_strip(scanner, exits)
     numbers = []
     for useful in _useful_states(scanner, leaving >= 0):
         numbers.append(np.full(len(moves), -1, np.int32))
@@ -143,7 +93,7 @@ def _add_stem(
     return copying
 
 
-def _exits_by_strip(scanner: Scanner, exits: _Exits) -> np.ndarray:
+def _exits_by_strip(scanner: Scanner, exits: Exits, phrasing: Phrasing) -> np.ndarray:
     """The exit for each number of stripped letters and each scanner state, or -1."""
     distinct = {id(lines): lines for lines in scanner.lines}
     columns = {key: column for column, key in enumerate(distinct)}
@@ -151,7 +101,7 @@ def _exits_by_strip(scanner: Scanner, exits: _Exits) -> np.ndarray:
     table = np.full((longest + 1, len(distinct)), -1, np.int32)
     for column, lines in enumerate(distinct.values()):
         for strip, group in groupby(sorted(lines), key=lambda line: line.strip):
-            table[strip, column] = exits.state(list(group))
+            table[strip, column] = exits.state(list(group), phrasing)
     return table[:, [columns[id(lines)] for lines in scanner.lines]]
 
 

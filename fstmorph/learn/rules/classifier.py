@@ -18,8 +18,10 @@ from fstmorph.learn.rules.tries import longest_suffix
 
 # Of the patterns that change the same letters, only the commonest compete.
 MOST_RIVALS = 40
-PENALTY = 0.1
-TRAIT = 1.0
+PENALTY = 0.35
+ITERATIONS = 60
+SHARED_TRAIT = 0.6
+WEAKEST_TRAIT = 0.15
 
 
 class View(NamedTuple):
@@ -90,7 +92,7 @@ class Classifier:
             value, slopes = choose(summing @ scores)
             return value, summing.T @ slopes
 
-        weights = train(features, loss, PENALTY)
+        weights = train(features, loss, PENALTY, ITERATIONS)
         pairs.data = weights[: pairs.nnz]
         self._weights, self._traits = pairs, traits
         self._voter_weights = weights[pairs.nnz :]
@@ -134,14 +136,22 @@ class Classifier:
 
 
 def _traits(patterns: Sequence[Pattern]) -> csr_array:
-    """A row for each pattern. Edits that always go together are one trait, which is stronger the more cells it has."""
+    """A row for each pattern, and a column for each trait.
+
+    In each cell, the whole edit is a trait, and so are its change to the stem and its last letters. Traits that
+    always go together become one, which is the stronger the more there are of them.
+    """
     holders = defaultdict(list)
     for number, pattern in enumerate(patterns):
         for cell, edit in enumerate(pattern):
-            holders[cell, edit].append(number)
-    cells = Counter(tuple(found) for found in holders.values() if 1 < len(found) < len(patterns))
-    strengths: dict[tuple[int, ...], float] = {(number,): 1.0 for number in range(len(patterns))}
-    strengths |= {found: TRAIT * (count / len(patterns[0])) ** 0.5 for found, count in cells.items()}
-    entries = [(strength, row, column) for column, (rows, strength) in enumerate(strengths.items()) for row in rows]
+            if edit:
+                for trait in ("edit", edit), ("stem", edit.old, edit.old and edit.new[:1]), ("end", edit.new[-3:]):
+                    holders[cell, trait].append(number)
+    squares: dict[tuple[int, ...], float] = defaultdict(float, {(number,): 1.0 for number in range(len(patterns))})
+    for found in holders.values():
+        if 1 < len(found) < len(patterns):
+            squares[tuple(found)] += SHARED_TRAIT**2 / len(patterns[0])
+    kept = [(rows, square**0.5) for rows, square in squares.items() if square**0.5 >= WEAKEST_TRAIT]
+    entries = [(strength, row, column) for column, (rows, strength) in enumerate(kept) for row in rows]
     values, rows, columns = zip(*entries, strict=True)
     return csr_array((values, (rows, columns)))

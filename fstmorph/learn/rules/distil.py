@@ -1,59 +1,56 @@
 """Boils a classifier down to longest-match tries, by asking it about words that might exist.
 
-`blinken` and `schwingen` splice into `blingen` and `schwinken`. If the classifier inflects most words in `ingen`
-like `singen` and most others in `gen` weakly, the trie gets the ending `ingen`, and no more than that.
+If the classifier inflects most new words in `ingen` like `singen` and most others in `gen` weakly, the trie gets the
+ending `ingen`, and no more than that. An ending speaks for the words that match no longer one, so it listens
+chiefly to the probes that part from all known words there.
 """
 
-from collections import defaultdict
-from collections.abc import Sequence
-from random import Random
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from fstmorph.learn.rules.edge_model import BATCH, EdgeModel
 from fstmorph.learn.rules.patterns import letters_of
+from fstmorph.learn.rules.probes import probe_words
 from fstmorph.progress import counted
 
 LONGEST_ENDING = 14
 NEGLIGIBLE = 0.02
-# An ending must be expected to put right this much of one sampled word's table.
-LEAST_GAIN = 0.02
+# An ending must be expected to put right this much of one probe's table.
+LEAST_GAIN = 0.05
+# How much a probe counts at an ending shorter than the one it shares with a known word.
+PASSING = 0.05
 NO_PATTERN = -1
 
 
-def spliced_words(words: Sequence[str], count: int) -> list[str]:
-    """The words, and `count` tries at new ones, each a beginning joined to an ending where they share letters."""
-    chance = Random(0)
-    beginnings = defaultdict(list)
-    for word in chance.sample(words, min(len(words), count // 8 + 1, 5000)):
-        for cut in range(len(word)):
-            for overlap in range(3):
-                beginnings[word[cut : cut + overlap].lower()].append(word[:cut])
-    found = dict.fromkeys(chance.sample(words, min(len(words), count)))
-    for word in chance.choices(words, k=count):
-        ending = word[-chance.randint(2, 8) :].lower()
-        overlap = chance.choice((1, 2, 2)) if len(ending) < len(word) else 0
-        found[chance.choice(beginnings.get(ending[:overlap]) or beginnings[""]) + ending] = None
-    return list(found)
+class _Probes(NamedTuple):
+    words: list[str]
+    known_lengths: np.ndarray
+    beliefs: csr_array
+
+    def only(self, rows: np.ndarray) -> "_Probes":
+        return _Probes([self.words[row] for row in rows], self.known_lengths[rows], self.beliefs[rows])
 
 
 def distil(model: EdgeModel, samples: int, most_endings: int) -> list[dict[str, int]]:
-    """For each of the model's states, the number of the pattern to use after each ending, or NO_PATTERN."""
+    """For each state of the model's memory, the number of the pattern to use after each ending, or NO_PATTERN."""
     state_count = model.memory.state_count
     if len(model.patterns) == 1:
         return [{"": NO_PATTERN, letters_of(model.patterns[0]): 0} for _ in range(state_count)]
-    words = spliced_words([word for word in model.words if word], samples)
+    known_lengths = probe_words(model.words, model.answers, model.viewer, samples) or {"": 0}
+    words = list(known_lengths)
     batches = counted(range(0, len(words), BATCH), "Distilling")
     beliefs = vstack([_sparse(model.probabilities(words[start : start + BATCH])) for start in batches], format="csr")
+    probes = _Probes(words, np.array(list(known_lengths.values())), beliefs)
     states = np.array([model.memory.state_after(word) for word in words])
 
-    # States with few words or none start from a trie that is blind to state, two letters deep.
-    blind = {suffix: pattern for _, suffix, pattern in _endings(model, words, beliefs, 0)}
+    # For the states that no word reached.
+    blind = {suffix: pattern for _, suffix, pattern in _endings(model, probes, 0)}
     found = []
     for state in range(state_count):
         rows = np.flatnonzero(states == state)
-        own = _endings(model, [words[row] for row in rows], beliefs[rows], LONGEST_ENDING) if len(rows) else []
+        own = _endings(model, probes.only(rows), LONGEST_ENDING) if len(rows) else []
         found += [(-gain, state, suffix, pattern) for gain, suffix, pattern in own]
     tries = [dict(blind) for _ in range(state_count)]
     for _, state, suffix, pattern in sorted(found)[: most_endings + state_count]:
@@ -71,8 +68,9 @@ def _sparse(probabilities: np.ndarray) -> csr_array:
     return csr_array(probabilities * (probabilities >= NEGLIGIBLE))
 
 
-def _endings(model: EdgeModel, words: list[str], beliefs: csr_array, longest: int) -> list[tuple[float, str, int]]:
+def _endings(model: EdgeModel, probes: _Probes, longest: int) -> list[tuple[float, str, int]]:
     """Each ending whose best pattern is better than that of the next shorter one, and by how much."""
+    words, known_lengths, beliefs = probes
     # A last column stands for NO_PATTERN, which gets nothing right.
     agreement = np.pad(model.agreement, (0, 1))[:-1]
     ideal = np.concatenate(
@@ -85,22 +83,23 @@ def _endings(model: EdgeModel, words: list[str], beliefs: csr_array, longest: in
         numbers: dict[str, int] = {}
         nodes = np.array([numbers.setdefault(words[row][len(words[row]) - depth :], len(numbers)) for row in active])
         suffixes = list(numbers)
-        pooled = csr_array((np.ones(len(active)), (nodes, active)), (len(suffixes), len(words))) @ beliefs
+        voices = np.where(known_lengths[active] <= depth, 1.0, PASSING)
+        pooled = csr_array((voices, (nodes, active)), (len(suffixes), len(words))) @ beliefs
         chosen = np.empty(len(suffixes), int)
         chosen[nodes] = inherited[active]
-        reached = np.empty(len(suffixes))
         for start in range(0, len(suffixes), BATCH):
             block, current = pooled[start : start + BATCH], chosen[start : start + BATCH]
             expected, rows = block @ agreement, np.arange(len(current))
             fitting = np.where((block.toarray() > 0) & (model.lengths <= depth), expected[:, :-1], -1)
             best = fitting.argmax(axis=1)
             gains = fitting[rows, best] - expected[rows, current]
-            for row in np.flatnonzero(gains > LEAST_GAIN).tolist():
+            for row in np.flatnonzero(gains > (LEAST_GAIN if depth else 0)).tolist():
                 current[row] = best[row]
                 found.append((gains[row] if depth else np.inf, suffixes[start + row], int(best[row])))
-            reached[start : start + BATCH] = expected[rows, current]
         inherited[active] = chosen[nodes]
-        improvable = np.bincount(nodes, ideal[active]) - reached > LEAST_GAIN
+        own = beliefs[active].tocoo()
+        reached = np.bincount(own.row, own.data * agreement[own.col, inherited[active][own.row]], len(active))
+        improvable = np.bincount(nodes, ideal[active] - reached) > LEAST_GAIN
         active = np.array([row for row in active[improvable[nodes]].tolist() if len(words[row]) > depth], int)
         if not len(active):
             break

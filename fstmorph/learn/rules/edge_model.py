@@ -3,6 +3,7 @@
 For the tail of `blinken`, the weak pattern may get 0.8 and the pattern of `sinken` 0.2.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from random import Random
 from typing import Protocol
@@ -28,7 +29,14 @@ class Memory(Protocol):
 class EdgeModel:
     """Works at the end of words, so heads are learned and predicted backwards."""
 
-    def __init__(self, words: Sequence[str], patterns: Sequence[Pattern], memory: Memory, most_examples: int) -> None:
+    def __init__(
+        self,
+        words: Sequence[str],
+        patterns: Sequence[Pattern],
+        memory: Memory,
+        vowels: frozenset[str],
+        most_examples: int,
+    ) -> None:
         self.memory = memory
         self.patterns = inventory(patterns)
         self.lengths = np.array([len(letters_of(pattern)) for pattern in self.patterns])
@@ -45,17 +53,19 @@ class EdgeModel:
             if (number := by_identity[id(pattern)]) is not None
         ]
         self.words = [word for word, _ in examples]
-        self._viewer = Viewer(self.words, [number for _, number in examples])
-        if len(examples) > most_examples:
-            examples = Random(0).sample(examples, most_examples)
-        views = [self._viewer.view(word, memory.state_after(word), number) for word, number in examples]
-        self._classifier = Classifier(self.patterns, views, [number for _, number in examples])
+        self.answers = [number for _, number in examples]
+        self._classifier = None
+        if len(self.patterns) > 1:
+            self.viewer = Viewer(self.words, self.answers, vowels)
+            examples = _instructive(examples, most_examples)
+            views = [self.viewer.view(word, memory.state_after(word), number) for word, number in examples]
+            self._classifier = Classifier(self.patterns, views, [number for _, number in examples])
 
     def probabilities(self, words: Sequence[str]) -> np.ndarray:
         """A row for each word and a column for each pattern. Ask for no more than BATCH words at a time."""
-        return self._classifier.probabilities(
-            [self._viewer.view(word, self.memory.state_after(word)) for word in words]
-        )
+        if not self._classifier:
+            return np.array([[word.endswith(letters_of(self.patterns[0]))] for word in words], float)
+        return self._classifier.probabilities([self.viewer.view(word, self.memory.state_after(word)) for word in words])
 
     def ranked(self, probabilities: np.ndarray, count: int) -> list[tuple[Pattern, float]]:
         """Of the patterns that fit, the one with most cells expected to be right, and then the likeliest."""
@@ -69,3 +79,12 @@ class EdgeModel:
     def making(self, cell: int, edit: Edit) -> np.ndarray:
         """For each pattern, whether it makes this edit in this cell."""
         return self._edits[:, cell] == self._edit_numbers.get(edit, -1)
+
+
+def _instructive(examples: list[tuple[str, int]], most: int) -> list[tuple[str, int]]:
+    """A word with a pattern all its own would teach that rare patterns are usually right wherever they fit."""
+    counts = Counter(number for _, number in examples)
+    shared = [example for example in examples if counts[example[1]] > 1]
+    if len(shared) >= 0.8 * len(examples):
+        examples = shared
+    return Random(0).sample(examples, most) if len(examples) > most else examples

@@ -13,7 +13,8 @@ from fstmorph.core.tags import Tags
 from fstmorph.learn.rules.edge_model import BATCH, EdgeModel
 from fstmorph.learn.rules.patterns import UNCHANGED, Edit, Family, Pattern, edit_between, letters_of
 from fstmorph.learn.rules.split import MOVED, join
-from fstmorph.learn.rules.tracking import learn_ending_classes, learn_tracker
+from fstmorph.learn.rules.tracking import learn_ending_classes, learn_harmony
+from fstmorph.learn.rules.tries import Phrasing, inflecting_part
 
 MOST_HEADS = 6
 # The probability of leaving an edge alone because no pattern fits it.
@@ -21,9 +22,10 @@ LAST_RESORT = 1e-6
 
 
 class Beliefs(NamedTuple):
-    """The probability of each head and each tail of one lemma."""
+    """The probability of each head and each tail of a lemma's inflecting part, and what follows that part."""
 
     lemma: str
+    kept: str
     heads: np.ndarray
     tails: np.ndarray
 
@@ -36,25 +38,28 @@ class Forms(NamedTuple):
 
 
 class FamilyModel:
-    def __init__(self, family: Family, most_examples: int) -> None:
+    def __init__(self, family: Family, vowels: frozenset[str], phrasing: Phrasing, most_examples: int) -> None:
+        self.phrasing = phrasing
         self.cells = family.cells
         lemmas, heads, tails = zip(*family.examples, strict=True)
         self.ending_classes = learn_ending_classes(lemmas, heads)
-        self.heads = EdgeModel([lemma[::-1] for lemma in lemmas], heads, self.ending_classes, most_examples)
+        self.heads = EdgeModel([lemma[::-1] for lemma in lemmas], heads, self.ending_classes, vowels, most_examples)
         rests = [lemma[len(letters_of(head)) :] for lemma, head in zip(lemmas, heads, strict=True)]
-        self.tracker = learn_tracker(rests, tails)
-        self.tails = EdgeModel(rests, tails, self.tracker, most_examples)
+        self.tracker = learn_harmony(rests, tails, vowels)
+        self.tails = EdgeModel(rests, tails, self.tracker, vowels, most_examples)
         # Where no tail fits: add what the commonest one adds, and take nothing off.
         by_cell = zip(*self.tails.patterns, strict=True)
         self.plain_tail = tuple(Edit("", next((edit.new for edit in edits if edit), "")) for edits in by_cell)
 
     def beliefs(self, lemmas: Sequence[str]) -> Iterator[Beliefs]:
         for start in range(0, len(lemmas), BATCH):
-            batch = lemmas[start : start + BATCH]
+            batch, kept = zip(
+                *(inflecting_part(lemma, self.phrasing) for lemma in lemmas[start : start + BATCH]), strict=True
+            )
             heads = self.heads.probabilities([lemma[::-1] for lemma in batch])
             cuts = [len(letters_of(self.heads.ranked(row, 1)[0][0])) if row.any() else 0 for row in heads]
             tails = self.tails.probabilities([lemma[cut:] for lemma, cut in zip(batch, cuts, strict=True)])
-            yield from map(Beliefs, batch, heads, tails)
+            yield from map(Beliefs, batch, kept, heads, tails)
 
     def ranked(self, beliefs: Beliefs, count: int) -> list[Forms]:
         """Up to `count` tables: the one with most cells expected to be right, and then the likeliest."""
@@ -63,7 +68,7 @@ class FamilyModel:
         for head, head_chance in self._heads(beliefs, count):
             for tail, tail_chance in tails:
                 if len(letters_of(head)) + len(letters_of(tail)) <= len(beliefs.lemma):
-                    found.setdefault(self._forms(beliefs.lemma, head, tail), -log(head_chance) - log(tail_chance))
+                    found.setdefault(self._forms(beliefs, head, tail), -log(head_chance) - log(tail_chance))
         safest, *others = (Forms(weight, forms) for forms, weight in found.items())
         return [safest, *sorted(others)[: count - 1]]
 
@@ -76,7 +81,7 @@ class FamilyModel:
             for cell, tags in enumerate(self.cells):
                 if tags in given:
                     before, _, after = _written(lemma[:cut], head[cell]).partition(MOVED)
-                    form = given[tags][0]
+                    form, after = given[tags][0], beliefs.kept + after
                     if form.startswith(before) and form.endswith(after):
                         edit = edit_between(lemma[cut:], form[len(before) : len(form) - len(after)])
                         matches += self.tails.making(cell, edit)
@@ -85,16 +90,16 @@ class FamilyModel:
                 number = int(np.argmax(beliefs.tails * (matches == most)))
                 weight = -log(head_chance) - log(beliefs.tails[number])
                 if most > best[0] or weight < best[1].weight:
-                    best = most, Forms(weight, self._forms(lemma, head, self.tails.patterns[number]))
+                    best = most, Forms(weight, self._forms(beliefs, head, self.tails.patterns[number]))
         return best[1]
 
     def _heads(self, beliefs: Beliefs, count: int) -> list[tuple[Pattern, float]]:
         return self.heads.ranked(beliefs.heads, min(count, MOST_HEADS)) or [((None,) * len(self.cells), LAST_RESORT)]
 
-    def _forms(self, lemma: str, head: Pattern, tail: Pattern) -> tuple[str, ...]:
-        cut = len(letters_of(head))
+    def _forms(self, beliefs: Beliefs, head: Pattern, tail: Pattern) -> tuple[str, ...]:
+        lemma, cut = beliefs.lemma, len(letters_of(head))
         return tuple(
-            join(_written(lemma[:cut], before), (after or plain).apply(lemma[cut:]))
+            join(_written(lemma[:cut], before), (after or plain).apply(lemma[cut:]) + beliefs.kept)
             for before, after, plain in zip(head, tail, self.plain_tail, strict=True)
         )
 

@@ -6,7 +6,7 @@ and whose endings know only the participle, and a branch that writes nothing and
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fstmorph.learn.rules.distil import NO_PATTERN, distil
 from fstmorph.learn.rules.family_model import FamilyModel
@@ -17,14 +17,15 @@ from fstmorph.learn.rules.tries import Branch, EdgeTries, Endings, Line, Opening
 
 # The weight of a form whose group is not the likeliest of its part of speech: `Zeitung` as a masculine.
 UNLIKELY_GROUP = 2.0
+PROBES_A_TABLE = 150
 
 
 @dataclass(frozen=True)
 class InflectionSettings:
     """Both limits are shared out among the families."""
 
-    samples: int = 200_000
-    most_endings: int = 20_000
+    samples: int = 500_000
+    most_endings: int = 50_000
 
 
 def inflection_tries(model: Model, settings: InflectionSettings) -> list[EdgeTries]:
@@ -35,8 +36,9 @@ def inflection_tries(model: Model, settings: InflectionSettings) -> list[EdgeTri
         weights = _group_weights(model, number)
         for family in group.families:
             size = len(family.tails.words)
-            samples = min(60 * size + 300, max(settings.samples * size // total, 300))
-            parts.append(_family_tries(family, weights, samples, settings.most_endings * size // total + 20))
+            samples = min(PROBES_A_TABLE * size + 300, max(settings.samples * size // total, 300))
+            tries = _family_tries(family, weights, samples, settings.most_endings * size // total + 20)
+            parts.append(replace(tries, phrasing=group.phrasing))
     return parts
 
 
@@ -59,7 +61,7 @@ def _group_weights(model: Model, number: int) -> dict[str, float]:
 
 
 def _family_tries(family: FamilyModel, weights: dict[str, float], samples: int, most_endings: int) -> EdgeTries:
-    heads = distil(family.heads, samples // 3, most_endings // 4 + 20)
+    heads = distil(family.heads, samples // 2, most_endings // 4 + 20)
     tails = distil(family.tails, samples, most_endings)
     # The endings that a branch needs depend only on which cells it serves, for each class of ending.
     numbers: dict[tuple[tuple[int, ...], ...], int] = {}

@@ -18,7 +18,10 @@ from fstmorph.errors import InputError
 from fstmorph.learn.rules.edge_model import BATCH
 from fstmorph.learn.rules.family_model import FamilyModel, Forms
 from fstmorph.learn.rules.patterns import find_families, sharing_cells
+from fstmorph.learn.rules.phrases import first_words, learn_phrasing
 from fstmorph.learn.rules.split import Split, split_tables
+from fstmorph.learn.rules.tries import Phrasing
+from fstmorph.learn.rules.vowels import find_vowels
 from fstmorph.progress import counted
 
 GROUP_ENDING = 5
@@ -48,6 +51,7 @@ class Group(NamedTuple):
     families: list[FamilyModel]
     # How many of its tables have each cell.
     cells: Counter[Tags]
+    phrasing: Phrasing
 
 
 class Model:
@@ -56,14 +60,19 @@ class Model:
         self.groups: list[Group] = []
         # How many lemmas of each group have each ending. An ending with a space in front is of capitalised ones.
         self.group_counts: dict[str, Counter[int]] = {}
+        vowels = find_vowels(split.lemma for split in splits)
         for members in sharing_cells(splits):
             if len(members) < settings.open_share * len(splits):
                 break
             for key, count in Counter(key for split in members for key in _group_clues(split.lemma)).items():
                 self.group_counts.setdefault(key, Counter())[len(self.groups)] = count
-            cells, families = find_families(members)
-            learned = [FamilyModel(family, settings.most_examples) for family in counted(families, "Learning rules")]
-            self.groups.append(Group(members[0].pos, learned, cells))
+            phrasing = learn_phrasing(members)
+            cells, families = find_families(first_words(members, phrasing))
+            learned = [
+                FamilyModel(family, vowels, phrasing, settings.most_examples)
+                for family in counted(families, "Learning rules")
+            ]
+            self.groups.append(Group(members[0].pos, learned, cells, phrasing))
 
     def predict(self, lemma: str, features: Iterable[str] = (), count: int = 1) -> list[Prediction]:
         """Up to `count` tables, the best first. `features` says what is known, such as ("N",) or ("N", "FEM").
@@ -108,7 +117,7 @@ class Model:
                 given = completed[row].cells
                 forms = zip(family.cells, family.agreeing(believed, given).forms, strict=True)
                 gaps = {tags: (form,) for tags, form in forms if form and tags in usual and tags not in given}
-                completed[row] = Table(believed.lemma, given | gaps)
+                completed[row] = Table(tables[row].lemma, given | gaps)
         return completed
 
     def _likely_groups(self, lemma: str, features: Tags) -> list[tuple[float, int]]:

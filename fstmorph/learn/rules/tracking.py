@@ -15,8 +15,11 @@ from fstmorph.learn.rules.patterns import Pattern
 from fstmorph.learn.rules.tries import Tracker
 
 MOST_ENDING_CLASSES = 2
+MOST_VOWEL_CLASSES = 4
+MOST_VOWELS = 24
 # A distinction must make the patterns this much likelier, in nats, since each one multiplies states.
-LEAST_EVIDENCE = 6.0
+LEAST_EVIDENCE = 2.0
+LEAST_EVIDENCE_A_WORD = 0.015
 MOST_WORDS = 6000
 
 
@@ -73,12 +76,55 @@ def learn_ending_classes(lemmas: Sequence[str], heads: Sequence[Pattern]) -> End
         ]
         scores = [_evidence(trial, answers, prior) for trial in trials]
         best = int(np.argmax(scores))
-        if scores[best] - _evidence(classes, answers, prior) < max(LEAST_EVIDENCE / 2, 0.03 * len(lemmas)):
+        if not _worthwhile(scores[best] - _evidence(classes, answers, prior), 2 * len(lemmas)):
             break
         classes = trials[best]
         endings.append(candidates.pop(best))
     return EndingClasses(tuple(endings))
 
 
-def learn_tracker(words: Sequence[str], tails: Sequence[Pattern]) -> Tracker:
-    return Tracker()
+def learn_harmony(words: Sequence[str], tails: Sequence[Pattern], vowels: frozenset[str]) -> Tracker:
+    """Puts vowels into classes, one at a time, so that the class of a word's last such vowel tells its tail."""
+    words, contexts, answers, prior = _sample(words, tails)
+    letters = sorted(vowels)
+    classes = np.zeros(len(letters), int)
+    places = np.array([[word.lower().rfind(letter) for letter in letters] for word in words], int)
+
+    def score(classes: np.ndarray) -> float:
+        telling = np.where(classes > 0, places, -1)
+        states = np.where(telling.max(axis=1) >= 0, classes[telling.argmax(axis=1)], 0)
+        return _evidence(contexts * (MOST_VOWEL_CLASSES + 1) + states, answers, prior)
+
+    if not answers.any() or not 0 < len(letters) <= MOST_VOWELS:
+        return Tracker()
+    first = best = score(classes)
+    while True:
+        kinds = range(min(classes.max() + 1, MOST_VOWEL_CLASSES) + 1)
+        trials = [np.where(np.arange(len(letters)) == n, kind, classes) for n in range(len(letters)) for kind in kinds]
+        # A new class must pay for the states that it adds.
+        scores = [score(trial) - (trial.max() > max(classes.max(), 2)) * 0.02 * len(words) for trial in trials]
+        if max(scores) < best + 1 + len(words) / 1000:
+            break
+        classes = trials[int(np.argmax(scores))]
+        best = score(classes)
+    if not _worthwhile(best - first, len(words)):
+        return Tracker()
+    count = int(classes.max()) + 1
+    telling = {letter: kind for letter, kind in zip(letters, classes.tolist(), strict=True) if kind}
+    return Tracker(_in_both_cases(telling), tuple((state, *range(1, count)) for state in range(count)))
+
+
+def _sample(words: Sequence[str], tails: Sequence[Pattern]) -> tuple[Sequence[str], np.ndarray, np.ndarray, np.ndarray]:
+    """Some of the words, with their last letters and their tails as numbers, and what those letters alone predict."""
+    step = len(words) // MOST_WORDS + 1
+    words, answers = words[::step], _numbered(tails[::step])
+    contexts = _numbered([word[-2 if len(words) > 200 else -1 :] for word in words])
+    return words, contexts, answers, _shares(contexts, answers)
+
+
+def _worthwhile(evidence: float, word_count: int) -> bool:
+    return evidence >= max(LEAST_EVIDENCE, LEAST_EVIDENCE_A_WORD * word_count)
+
+
+def _in_both_cases(classes: dict[str, int]) -> dict[str, int]:
+    return {letter.upper(): kind for letter, kind in classes.items() if len(letter.upper()) == 1} | classes

@@ -8,9 +8,12 @@ The same shape serves generation, where the word is the lemma and the tags are a
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from fstmorph.core.tags import Tags
+
+# What becomes of a lemma with spaces: it is inflected whole, or its first word is, and the rest is kept or dropped.
+Phrasing = Literal["whole", "keep", "drop"]
 
 
 class Line(NamedTuple):
@@ -75,15 +78,25 @@ class EdgeTries:
     openings: dict[str, Opening]
     endings: list[Endings]
     tracker: Tracker
+    phrasing: Phrasing = "whole"
 
     def answers(self, word: str) -> Iterator[Answer]:
         """What the compiled transducer answers, worked out directly."""
+        word, kept = inflecting_part(word, self.phrasing)
         opening = self.openings[longest_prefix(word, self.openings)]
         rest = word[opening.strip :]
         for before, number, after in opening.branches:
             trie = self.endings[number][self.tracker.state_after(rest)]
             for strip, add, tags, weight in trie[longest_suffix(rest, trie)]:
-                yield Answer(before + rest[: len(rest) - strip] + add + after, tags, weight)
+                yield Answer(before + rest[: len(rest) - strip] + add + kept + after, tags, weight)
+
+
+def inflecting_part(lemma: str, phrasing: Phrasing) -> tuple[str, str]:
+    """The part of the lemma that inflects, and what follows it in every form."""
+    if phrasing == "whole":
+        return lemma, ""
+    first, space, rest = lemma.partition(" ")
+    return first, space + rest if phrasing == "keep" else ""
 
 
 def longest_prefix(word: str, keys: Mapping[str, object]) -> str:

@@ -1,0 +1,52 @@
+"""Makes up words that might exist, to ask a model about.
+
+`blinken` and `schwingen` splice into `blingen` and `schwinken`, and `ver` goes in front of `singen`. Most probes end
+like the known words that inflect unusually, since that is where a model changes its mind.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from random import Random
+
+from fstmorph.learn.rules.clues import Viewer
+
+LONGEST_ENDING = 9
+DECAY = 0.85
+PROBES_FOR_ATTENTION = 100
+MOST_PREFIXES = 40
+MOST_SOURCES = 12_000
+# How much attention a word gets if it inflects like all others with its last letters. The most is 1 more than this.
+ORDINARY = 0.15
+
+
+def probe_words(words: Sequence[str], answers: Sequence[int], viewer: Viewer, count: int) -> dict[str, int]:
+    """Up to about `count` words, each with the length of the longest ending that it shares with a known word."""
+    chance = Random(0)
+    examples = [(word, answer) for word, answer in zip(words, answers, strict=True) if word]
+    examples = chance.sample(examples, min(len(examples), MOST_SOURCES, count // 4 + 1))
+    beginnings = defaultdict(list, {"": [""]})
+    for word, _ in examples[: count // 8 + 1]:
+        for cut in range(len(word)):
+            for overlap in range(3):
+                beginnings[word[cut : cut + overlap].lower()].append(word[:cut])
+
+    sharing = Counter(word[start:].lower() for word, _ in examples for start in range(len(word)))
+    alike = Counter((word[-3:].lower(), answer) for word, answer in examples)
+    attention: dict[str, float] = defaultdict(float)
+    unusual_roots = {}
+    for word, answer in examples:
+        lowered = word.lower()
+        surprise = 1 - (alike[lowered[-3:], answer] - 1) / max(sharing[lowered[-3:]], 1)
+        if surprise > 0.5:
+            unusual_roots[viewer.root(lowered)] = None
+        for length in range(1, min(len(lowered), LONGEST_ENDING) + 1):
+            ending = lowered[-length:]
+            attention[ending] += (ORDINARY + surprise) * DECAY**length / max(sharing[ending], 1) ** 0.3
+    count = min(count, int(PROBES_FOR_ATTENTION * sum(attention.values())))
+
+    prefixed = [prefix + root for root in unusual_roots for prefix in list(viewer.prefixes)[:MOST_PREFIXES]]
+    probes = [word for word, _ in examples] + chance.sample(prefixed, min(len(prefixed), count // 8))
+    for ending in chance.choices(list(attention), list(attention.values()), k=count) if count else ():
+        overlap = ending[: chance.choice((0, 1, 2, 2))]
+        probes.append(chance.choice(beginnings.get(overlap) or beginnings[""]) + ending)
+    return {word: next((len(word) - n for n in range(len(word)) if word[n:].lower() in sharing), 0) for word in probes}
