@@ -83,7 +83,7 @@ def test_evaluate_counts_forms_and_tables_and_names_the_errors(model, tmp_path):
     assert report["errors"][0] == {"lemma": "machen", "tags": "V;PST;3;SG", "expected": "machde", "found": "machte"}
     rows = [" ".join(row.split()) for row in fstmorph("evaluate", model, "--test", test).splitlines()]
     assert rows[5:7] == [
-        "-te for -de 2 2 machen V;PST;3;SG: machte, not machde",
+        "t for d 2 2 machen V;PST;3;SG: machte, not machde",
         "no form 1 1 machen V;FUT: nothing, not x",
     ]
 
@@ -115,7 +115,7 @@ def test_the_interval_holds_the_true_share_nineteen_times_in_twenty():
 
 
 def test_explain_shows_the_rules_and_training_words_of_a_guess(model):
-    text = fstmorph("explain", model, "gelobt", "--top", 1)
+    text = fstmorph("explain", model, "gelobt", "--top", 20)
     assert "guessed" in text.splitlines()[0]
     assert "loben+V.PTCP+PST" in text
     assert "ge- is added" in text

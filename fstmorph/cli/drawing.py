@@ -10,7 +10,7 @@ from rich.text import Text
 from fstmorph import Form
 from fstmorph.core.cell_order import NUMBERS, cell_order
 from fstmorph.core.tags import Tags
-from fstmorph.core.tiers import LISTED, OWN
+from fstmorph.core.tiers import LISTED
 from fstmorph.runtime.generation import INHERENT_IN_NOUNS, NOUNS
 
 
@@ -23,7 +23,7 @@ def draw_tables(lemma: str, forms: list[Form]) -> str:
     console = Console(highlight=False)
     with console.capture() as drawing:
         for shared, cells in lexemes.items():
-            tiers = sorted({form.tier for form in cells} - {LISTED.name, OWN.name})
+            tiers = sorted({form.tier for form in cells} - {LISTED.name})
             console.print(Text.assemble((lemma, "bold"), "  ", " ".join(shared), *(f"  ({tier})" for tier in tiers)))
             console.print(_table(cells, shared))
         if not forms:

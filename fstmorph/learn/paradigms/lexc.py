@@ -32,9 +32,8 @@ def to_lexc(taxonomies: Sequence[Taxonomy]) -> str:
     names = _lexicon_names(classes)
     lines = ["Multichar_Symbols", *(" ".join(symbols[start : start + 12]) for start in range(0, len(symbols), 12))]
     lines += ["", "LEXICON Root", *(f"{name}_Stems ;" for name in names)]
-    shared: dict[Endings, str] = {}
     for name, found in zip(names, classes, strict=True):
-        lines += _class_lines(name, found, shared)
+        lines += _class_lines(name, found)
     return "\n".join(lines) + "\n"
 
 
@@ -44,19 +43,17 @@ def _lexicon_names(classes: list[InflectionClass]) -> list[str]:
     return names if plain else [f"Class{number}" for number in range(1, len(names) + 1)]
 
 
-def _class_lines(name: str, found: InflectionClass, shared: dict[Endings, str]) -> Iterator[str]:
-    """Endings that an earlier class has are not written again."""
+def _class_lines(name: str, found: InflectionClass) -> Iterator[str]:
+    """Classes share no lexicon, so that a change to one leaves the others alone."""
     yield from ("", f"! {name}: {found.size} like {' '.join(found.example.table.lemma.split())}", "")
     yield f"LEXICON {name}_Stems"
-    new: list[Endings] = []
+    lexicons: dict[Endings, str] = {}
     for stem in found.members:
         for shape, endings in _endings_by_shape(stem).items():
-            if endings not in shared:
-                new.append(endings)
-                shared[endings] = name if len(new) == 1 else f"{name}_{len(new)}"
-            yield f"{_escaped(stem.table.lemma)}:{_escaped(shape)} {shared[endings]} ;"
-    for endings in new:
-        yield from ("", f"LEXICON {shared[endings]}")
+            lexicon = lexicons.setdefault(endings, f"{name}_{len(lexicons) + 1}" if lexicons else name)
+            yield f"{_escaped(stem.table.lemma)}:{_escaped(shape)} {lexicon} ;"
+    for endings, lexicon in lexicons.items():
+        yield from ("", f"LEXICON {lexicon}")
         yield from (f"{_escaped(''.join(map(feature_symbol, tags)))}:{_escaped(text)} # ;" for tags, text in endings)
 
 
