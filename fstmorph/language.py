@@ -127,12 +127,13 @@ class Weights(Section, frozen=True, kw_only=True):
 
 
 class Grammar(Section, frozen=True, kw_only=True):
-    """Files of xfst rules, the heaviest path for which a respelling is compiled, and the cost of a first capital."""
+    """Files of xfst rules, the heaviest path that gets respellings, and the costs of another first letter."""
 
     spelling: str = ""
     patterns: str = ""
     reach: Annotated[float, Meta(ge=0)] = 23.0
     capital_cost: Annotated[float, Meta(ge=0, le=20)] = 2.5
+    lower_case_cost: Annotated[float, Meta(ge=0, le=20)] = 5.0
 
 
 class Compounds(Section, frozen=True, kw_only=True):

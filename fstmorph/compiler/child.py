@@ -1,12 +1,15 @@
 """Work in a child process: HFST aborts on many errors, and a second core halves the wait."""
 
 import multiprocessing
+import os
 import signal
+import threading
 from collections.abc import Callable, Mapping
 from multiprocessing.connection import Connection, wait
 from typing import Any, Generic, TypeVar, cast
 
 from fstmorph.errors import BuildError
+from fstmorph.interrupts import interrupts_deferred
 from fstmorph.progress import step
 
 Result = TypeVar("Result")
@@ -19,7 +22,9 @@ class Child(Generic[Result]):
         context = multiprocessing.get_context("fork")
         self._answer, sender = context.Pipe(duplex=False)
         self._process = context.Process(target=_run, args=(sender, function, arguments), daemon=True)
-        self._process.start()
+        # Python drops an interruption that comes during a fork.
+        with interrupts_deferred():
+            self._process.start()
         sender.close()
 
     def fileno(self) -> int:
@@ -63,11 +68,20 @@ def _announced(name: str, job: Callable[[], Result]) -> Result:
 
 def _run(sender: Connection, function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
     # The parent reports an interruption, once.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    for kind in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(kind, signal.SIG_DFL)
     # multiprocessing lets no daemon have children of its own.
     multiprocessing.current_process().daemon = False
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     try:
         answer = None, function(*arguments)
     except Exception as error:
         answer = error, None  # type: ignore[assignment]
     sender.send(answer)
+
+
+def _end_with_parent() -> None:
+    """A parent that is killed can't stop its children, which would wait for ever to hand over their result."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -12,6 +12,7 @@ from itertools import chain
 
 import numpy as np
 
+from fstmorph.compiler.graph import without_empty_arcs
 from fstmorph.compiler.lexicon import entry_pairs, swapped
 from fstmorph.compiler.minimal import Pair, StandIns, minimal_transducer
 from fstmorph.core.fst import Fst
@@ -22,7 +23,8 @@ from fstmorph.language import Language
 from fstmorph.learn.analogy import capitalised
 from fstmorph.learn.compounds import Compounding, Modifier
 
-HYPHEN = "-"
+# Placeholders for what is copied as it stands, which spelling rules must not see. `spelled_out` replaces them.
+ANY_LETTER, HYPHEN = "any letter", "any hyphen"
 # The stock tools follow every path, and each `Stau·becken` or `Staub·ecken` doubles them. So only this many
 # modifiers are looked up. Whatever follows them, up to the head, is one part.
 MOST_MODIFIERS = 9
@@ -43,20 +45,19 @@ def compile_built(
     for pos in language.compounds.heads:
         _add_compounds(lexicons, compounding, heads[pos], pos, pos in language.compounds.hyphenated)
     for pos in language.compounds.hyphenated:
-        lexicons.add_words(_AFTER_HYPHEN, heads[pos])
+        lexicons.add(_AFTER_HYPHEN, [], f"{pos} word")
+        lexicons.add_words(f"{pos} word", heads[pos])
     if language.compounds.hyphenated:
-        lexicons.add(_START, [lexicons.any_letter], _IN_HYPHENATED, WEIGHT_OF_HYPHEN)
-        lexicons.add(_IN_HYPHENATED, [lexicons.any_letter], _IN_HYPHENATED)
+        lexicons.add(_START, [ANY_LETTER], _IN_HYPHENATED, WEIGHT_OF_HYPHEN)
+        lexicons.add(_IN_HYPHENATED, [ANY_LETTER], _IN_HYPHENATED)
         for following in (_IN_HYPHENATED, _AFTER_HYPHEN):
-            lexicons.add(_IN_HYPHENATED, [PART_END, HYPHEN, PART_START], following)
+            lexicons.add(_IN_HYPHENATED, [HYPHEN, PART_START], following)
     lexicons.add_modifiers(_START, compounding.particles, _AFTER_PARTICLE)
     lexicons.add_words(_AFTER_PARTICLE, _after_particle(heads[language.particles.pos], language))
     return lexicons.compile()
 
 
 class _Lexicons:
-    any_letter = "any letter"
-
     def __init__(self, generating: bool) -> None:
         self._generating = generating
         self._stand_ins = StandIns()
@@ -82,7 +83,17 @@ class _Lexicons:
 
     def compile(self) -> Fst:
         fst = minimal_transducer(chain.from_iterable(self._pairs), self._stand_ins)
-        return _connected(_with_any_letter(fst, self.any_letter))
+        return without_empty_arcs(_connected(fst))
+
+
+def spelled_out(fst: Fst) -> Fst:
+    """Give ANY_LETTER an arc for each letter but the hyphen, and one for all unknown ones."""
+    fst = fst.renamed([{ANY_LETTER: IDENTITY, HYPHEN: "-"}.get(name, name) for name in fst.symbols])
+    letters = [number for number, name in enumerate(fst.symbols) if len(name) == 1 and name != "-"]
+    wild = fst.arcs[np.array([name == IDENTITY for name in fst.symbols])[fst.arcs["input"]]]
+    copies = np.repeat(wild, len(letters))
+    copies["input"] = copies["output"] = np.tile(letters, len(wild))
+    return replace(fst, arcs=np.concatenate([fst.arcs, copies]))
 
 
 def _heads(compounding: Compounding, listed: Iterable[Entry]) -> dict[str, list[Entry]]:
@@ -97,22 +108,25 @@ def _heads(compounding: Compounding, listed: Iterable[Entry]) -> dict[str, list[
 def _add_compounds(lexicons: _Lexicons, compounding: Compounding, heads: list[Entry], pos: str, hyphens: bool) -> None:
     """The lemma has the case of the head, `Rotwein` but `weinrot`, so each part of speech has its own modifiers."""
     has_capital = 2 * sum(head.lemma[0].isupper() for head in heads) > len(heads)
-    seam, modifier, head, rest = (f"{pos} {place}" for place in ("seam", "modifier", "head", "rest"))
-    taken = {stem + link for stem, link, _ in compounding.modifiers}
-    firsts = compounding.modifiers + [prefix for prefix in compounding.prefixes if prefix.stem not in taken]
+    first, seam, modifier, head, rest = (f"{pos} {place}" for place in ("first", "seam", "modifier", "head", "rest"))
+    taken = {stem + link for stem, link, _ in compounding.modifiers[pos]}
+    firsts = compounding.modifiers[pos] + [prefix for prefix in compounding.prefixes if prefix.stem not in taken]
     if has_capital:
-        firsts = [first._replace(stem=capitalised(first.stem)) for first in firsts]
+        firsts = [modifier._replace(stem=capitalised(modifier.stem)) for modifier in firsts]
+    # In a sub-lexicon of their own, these share all but their first letter with the later modifiers.
+    lexicons.add_modifiers(first, firsts, seam)
     for lexicon in [_START, _AFTER_HYPHEN][: 1 + hyphens]:
-        lexicons.add_modifiers(lexicon, firsts, seam)
+        lexicons.add(lexicon, [], first)
 
     lexicons.add(seam, [], head)
     lexicons.add(seam, ["@D.PARTS@", "@P.PARTS.2@"], modifier)
+    # The first flag spares most words the test of each count.
     for count in range(2, MOST_MODIFIERS):
-        lexicons.add(seam, [f"@R.PARTS.{count}@", f"@P.PARTS.{count + 1}@"], modifier)
-    lexicons.add(seam, [f"@R.PARTS.{MOST_MODIFIERS}@"], rest)
-    lexicons.add(rest, [lexicons.any_letter], rest, WEIGHT_OF_ANY_LETTER)
-    lexicons.add(rest, [lexicons.any_letter, PART_START], head, WEIGHT_OF_ANY_LETTER)
-    lexicons.add_modifiers(modifier, compounding.modifiers, seam)
+        lexicons.add(seam, ["@R.PARTS@", f"@R.PARTS.{count}@", f"@P.PARTS.{count + 1}@"], modifier)
+    lexicons.add(seam, ["@R.PARTS@", f"@R.PARTS.{MOST_MODIFIERS}@"], rest)
+    lexicons.add(rest, [ANY_LETTER], rest, WEIGHT_OF_ANY_LETTER)
+    lexicons.add(rest, [ANY_LETTER, PART_START], head, WEIGHT_OF_ANY_LETTER)
+    lexicons.add_modifiers(modifier, compounding.modifiers[pos], seam)
     inner = (entry for entry in heads if entry.lemma[1:].islower())
     lexicons.add_words(head, (Entry(lemma.lower(), form.lower(), tags, weight) for lemma, form, tags, weight in inner))
 
@@ -127,19 +141,6 @@ def _after_particle(verbs: list[Entry], language: Language) -> Iterator[Entry]:
             for cell, infix in infixes:
                 if entry.tags == cell[:-1]:
                     yield Entry(entry.lemma, infix + entry.form, cell, entry.weight + 1)
-
-
-def _with_any_letter(fst: Fst, name: str) -> Fst:
-    """Spell out the arcs of that name: one for each letter but the hyphen, and one for all unknown ones."""
-    if name not in fst.symbols:
-        return fst
-    number = fst.symbols.index(name)
-    letters = [i for i, symbol in enumerate(fst.symbols) if len(symbol) == 1 and symbol != HYPHEN]
-    wild = fst.arcs[fst.arcs["input"] == number]
-    copies = np.repeat(wild, len(letters))
-    copies["input"] = copies["output"] = np.tile(letters, len(wild))
-    symbols = tuple(IDENTITY if symbol == name else symbol for symbol in fst.symbols)
-    return Fst(symbols, np.concatenate([fst.arcs, copies]), fst.finals)
 
 
 def _connected(fst: Fst) -> Fst:

@@ -7,7 +7,6 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import depth_first_order, dijkstra
 
 from fstmorph.core.fst import Fst
-from fstmorph.core.symbols import parse_flag
 
 
 def pushed(fst: Fst, start_weight: float = 0.0) -> Fst:
@@ -28,6 +27,20 @@ def pushed(fst: Fst, start_weight: float = 0.0) -> Fst:
     return replace(fst, arcs=arcs, finals=np.append(fst.finals[0] + start_weight, finals).astype(np.float32))
 
 
+def without_empty_arcs(fst: Fst) -> Fst:
+    """Replace each arc that neither reads nor writes by the arcs after it. For a few, in no cycle, to no final state."""
+    arcs = fst.arcs
+    while (empty := (arcs["input"] == 0) & (arcs["output"] == 0)).any():
+        pieces = [arcs[~empty]]
+        for arc in arcs[empty]:
+            following = arcs[arcs["source"] == arc["target"]]
+            following["source"] = arc["source"]
+            following["weight"] += arc["weight"]
+            pieces.append(following)
+        arcs = np.concatenate(pieces)
+    return replace(fst, arcs=arcs)
+
+
 def through_weights(fst: Fst) -> np.ndarray:
     """For each arc, the weight of the best whole path that takes it."""
     sources, targets, weights = fst.arcs["source"], fst.arcs["target"], fst.arcs["weight"]
@@ -40,9 +53,8 @@ def ordered(fst: Fst) -> tuple[Fst, int]:
 
     The tail is the states from which nothing more is read: those that write endings and features.
     """
-    silent = np.array([number == 0 or bool(parse_flag(name)) for number, name in enumerate(fst.symbols)])
     reads_here = np.full(fst.state_count, np.inf)
-    reads_here[0] = reads_here[fst.arcs["source"][~silent[fst.arcs["input"]]]] = 0
+    reads_here[0] = reads_here[fst.arcs["source"][~fst.silent[fst.arcs["input"]]]] = 0
     in_tail = np.isinf(_distances_to(fst, reads_here, np.zeros(len(fst.arcs))))
 
     forward = _graph(fst.arcs["source"], fst.arcs["target"], np.ones(len(fst.arcs)), fst.state_count)

@@ -1,8 +1,9 @@
 """Compiles listed words: `Häusern` to `Haus+N+NEUT+DAT+PL`, or the other way."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import compress
+from math import inf
 
 import numpy as np
 
@@ -41,6 +42,18 @@ def with_capitals(lexicon: Fst, cost: float) -> Fst:
     return Fst(tuple(symbols), np.concatenate([lexicon.arcs, arcs]), lexicon.finals)
 
 
+def hidden_lower_case(entries: Sequence[Entry], cost: float) -> list[Entry]:
+    """Readings for `haus` as `Haus`, which no later tier could give, since the rare imperative of `hausen` answers."""
+    lightest: dict[str, float] = {}
+    for _, form, _, weight in entries:
+        if form.islower() and weight < lightest.get(form, inf):
+            lightest[form] = weight
+    capitals = (entry for entry in entries if entry.form.istitle() and entry.form.lower() in lightest)
+    lowered = [entry._replace(form=entry.form.lower(), weight=entry.weight + cost) for entry in capitals]
+    winners = {(entry.lemma, entry.form) for entry in lowered if entry.weight < lightest[entry.form]}
+    return [entry for entry in lowered if (entry.lemma, entry.form) in winners]
+
+
 def swapped(pairs: Iterable[Pair]) -> Iterator[Pair]:
     return ((writes, reads, weight) for reads, writes, weight in pairs)
 
@@ -64,7 +77,9 @@ def _with_seams(
         seamed = ""
         for part, following in zip(parts[lemma], parts[lemma][1:], strict=False):
             link = lemma[part.end : following.start]
-            seamed += part.text + (stand_ins(PART_END) + link if link else "") + stand_ins(PART_START)
+            seamed += (
+                lemma[part.start : part.end] + (stand_ins(PART_END) + link if link else "") + stand_ins(PART_START)
+            )
         return lemma[: parts[lemma][-1].start], seamed
 
     for entry in entries:

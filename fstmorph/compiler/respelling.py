@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from fstmorph.compiler import toolchain
-from fstmorph.compiler.compounds import HYPHEN
-from fstmorph.compiler.graph import through_weights
-from fstmorph.core.fst import WEIGHT_STEPS, Fst, FstBuilder
+from fstmorph.compiler.compounds import ANY_LETTER, HYPHEN
+from fstmorph.compiler.graph import ordered, pushed, through_weights
+from fstmorph.compiler.guesser.reduce import merge_equal_states
+from fstmorph.core.fst import WEIGHT_STEPS, Fst
 from fstmorph.core.symbols import EPSILON, IDENTITY, UNKNOWN, parse_flag
 
 _HIDDEN, _CHANGED = "hidden ", "changed "
@@ -19,8 +20,8 @@ def only_respelled(rules: Fst, lexicon: Fst, reach: float) -> Fst:
 
 
 def also_respelled(rules: Fst, built: Fst, reach: float) -> Fst:
-    """The words in every spelling. What stands before a hyphen may be any string, so it is left as it is."""
-    return _behind(_after_last_hyphen(rules), built, reach)
+    """The words in every spelling. The rules take what follows the last hyphen for the whole word."""
+    return _behind(rules, built, reach)
 
 
 def _behind(rules: Fst, words: Fst, reach: float) -> Fst:
@@ -32,7 +33,8 @@ def _behind(rules: Fst, words: Fst, reach: float) -> Fst:
     arcs["input"][on_flag] = arcs["output"][on_flag]
     out_of_reach = _named(composed, _CHANGED)[arcs["input"]] & (through_weights(composed) > reach)
     names = [name.removeprefix(_HIDDEN).removeprefix(_CHANGED) for name in composed.symbols]
-    return replace(composed, arcs=arcs[~out_of_reach]).renamed(names)
+    trimmed, _ = ordered(pushed(replace(composed, arcs=arcs[~out_of_reach]).renamed(names)))
+    return merge_equal_states(trimmed)
 
 
 def _with_changes_named(rules: Fst) -> Fst:
@@ -44,8 +46,8 @@ def _with_changes_named(rules: Fst) -> Fst:
 
 
 def _with_flags_hidden(words: Fst) -> Fst:
-    """On the output side alone and under other names, flags are seen neither by the rules nor by HFST."""
-    is_flag = np.array([bool(parse_flag(name)) for name in words.symbols])
+    """On the output side alone and under other names, flags and placeholders escape the rules and HFST."""
+    is_flag = np.array([bool(parse_flag(name)) or name in (ANY_LETTER, HYPHEN) for name in words.symbols])
     arcs = words.arcs.copy()
     arcs["input"][is_flag[arcs["input"]]] = 0
     names = [_HIDDEN + name if flag else name for name, flag in zip(words.symbols, is_flag, strict=True)]
@@ -71,19 +73,3 @@ def _with_a_change(rules: Fst) -> Fst:
     changed["target"] += 2 * size
     finals = np.concatenate([np.full(2 * size, np.inf, np.float32), rules.finals])
     return Fst(rules.symbols, np.concatenate([first, unchanged, changed]), finals)
-
-
-def _after_last_hyphen(rules: Fst) -> Fst:
-    """`(?* "-") [rules on a string with no hyphen]`"""
-    prefix = FstBuilder(rules.symbols)
-    inside, after = prefix.add_state(), prefix.add_state()
-    for symbol in dict.fromkeys([IDENTITY, HYPHEN, *(symbol for symbol in rules.symbols if len(symbol) == 1)]):
-        prefix.add_arc(0, inside, symbol, symbol)
-        prefix.add_arc(inside, inside, symbol, symbol)
-    prefix.add_arc(inside, after, HYPHEN, HYPHEN)
-    reads_hyphen = np.array([symbol == HYPHEN for symbol in rules.symbols])[rules.arcs["input"]]
-    both = prefix.build().beside(replace(rules, arcs=rules.arcs[~reads_hyphen]))
-    entering = both.arcs[both.arcs["source"] == after + 1]
-    at_start, at_hyphen = entering.copy(), entering.copy()
-    at_start["source"], at_hyphen["source"] = 0, after
-    return replace(both, arcs=np.concatenate([both.arcs, at_start, at_hyphen]))

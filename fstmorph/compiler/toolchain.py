@@ -1,6 +1,5 @@
 """The calls into the `hfst` library. Run them in a Child: on an error it may abort the process."""
 
-import gzip
 import platform
 import re
 import tempfile
@@ -26,10 +25,14 @@ def require_hfst() -> None:
 
 
 def to_hfst(fst: Fst) -> Any:
+    return _parsed(openfst.dumps(fst))
+
+
+def _parsed(data: bytes) -> Any:
     import hfst
 
     with tempfile.NamedTemporaryFile() as file:
-        file.write(openfst.dumps(fst))
+        file.write(data)
         file.flush()
         stream = hfst.HfstInputStream(file.name)
         transducer = stream.read()
@@ -76,8 +79,16 @@ def optimized_lookup(fst: Fst, properties: Mapping[str, str]) -> bytes:
     return _serialised(transducer)
 
 
+def from_optimized_lookup(data: bytes) -> Fst:
+    import hfst
+
+    transducer = _parsed(data)
+    transducer.convert(hfst.ImplementationType.TROPICAL_OPENFST_TYPE)
+    return from_hfst(transducer)
+
+
 def foma(fst: Fst, name: str) -> bytes:
-    """The transducer in foma's format, which has no weights. Several can be joined end to end."""
+    """The transducer in foma's text format, which has no weights. Several can be joined end to end."""
     import hfst
 
     # flookup reads the lower side.
@@ -85,8 +96,7 @@ def foma(fst: Fst, name: str) -> bytes:
     transducer.convert(hfst.ImplementationType.FOMA_TYPE)
     text = _serialised(transducer, hfst_header=False)
     # foma names a net at random, in the last field of its properties.
-    text = re.sub(rb"(##props##\n(?:\S+ ){12})[^\n]*", rb"\g<1>" + name.encode(), text, count=1)
-    return gzip.compress(text, compresslevel=1, mtime=0)
+    return re.sub(rb"(##props##\n(?:\S+ ){12})[^\n]*", rb"\g<1>" + name.encode(), text, count=1)
 
 
 def _serialised(transducer: Any, hfst_header: bool = True) -> bytes:
@@ -96,4 +106,8 @@ def _serialised(transducer: Any, hfst_header: bool = True) -> bytes:
         stream = hfst.HfstOutputStream(filename=file.name, type=transducer.get_type(), hfst_format=hfst_header)
         stream.write(transducer)
         stream.close()
-        return Path(file.name).read_bytes()
+        data = file.read()
+        # HFST says nothing when the disk is full, but a further write does.
+        file.write(bytes(1 << 16))
+        file.flush()
+    return data

@@ -6,6 +6,8 @@ ANALYSER_FILE = "analyser.hfstol"
 GENERATOR_FILE = "generator.hfstol"
 LEXICON_FILE = "lexicon.hfstol"
 MANIFEST_FILE = "manifest.json"
+# The compiled spelling rules stay with a build, for the words that `--base` adds.
+SPELLING_FILE = "spelling.hfst"
 
 # Properties in the HFST header of each transducer.
 VERSION_PROPERTY = "fstmorph-format"

@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 import numpy as np
 
-from fstmorph.core.symbols import EPSILON
+from fstmorph.core.symbols import EPSILON, parse_flag
 
 ARC = np.dtype([("source", "<i4"), ("input", "<i4"), ("output", "<i4"), ("weight", "<f4"), ("target", "<i4")])
 # Weights are multiples of 1/16, so that their sums are exact and every tool ranks readings alike.
@@ -29,6 +29,11 @@ class Fst:
     @property
     def state_count(self) -> int:
         return len(self.finals)
+
+    @property
+    def silent(self) -> np.ndarray:
+        """For each symbol, whether it takes no letter: epsilon and the flag diacritics."""
+        return np.array([name == EPSILON or bool(parse_flag(name)) for name in self.symbols])
 
     def inverted(self) -> "Fst":
         arcs = self.arcs.copy()

@@ -37,6 +37,7 @@ BOUND_MODIFIER_HEADS = 6
 # A word of this probability counts as having one compound more.
 PROBABILITY_OF_ONE_COMPOUND = 3e-6
 LINK_ROUNDS = 4
+HEAVIEST_MODIFIER = 13.5
 PREFIX_WEIGHT = 6.0
 STEP = 0.5
 
@@ -53,11 +54,12 @@ class Modifier(NamedTuple):
 class Compounding:
     """`parts` has the listed compounds by lemma. `heads` has what to add to the weights of a (lemma, part of speech).
 
-    A prefix only ever begins a word, and a particle only stands before a verb.
+    `modifiers` are by their head's part of speech. A prefix only ever begins a word, and a particle only
+    stands before a verb.
     """
 
     parts: dict[str, tuple[Part, ...]]
-    modifiers: list[Modifier]
+    modifiers: dict[str, list[Modifier]]
     prefixes: list[Modifier]
     particles: list[Modifier]
     heads: dict[tuple[str, str], float]
@@ -99,6 +101,7 @@ def learn_compounding(tables: list[Table], entries: Iterable[Entry], language: L
     head_weights = shares(head_counts, head_classes, 0)
     first_weights = shares(first_counts, [*settings.modifiers, _BOUND], LEAST_PROBABILITY_OF_MODIFIER)
     links = Links((split.first.lemma, split.link) for split in splits.values())
+    modifiers = _modifiers(first_weights, links, splitter.irregular_forms)
     parts, heads = {}, {}
     for table in tables:
         word = _Word(table.lemma.lower(), table.pos)
@@ -110,7 +113,7 @@ def learn_compounding(tables: list[Table], entries: Iterable[Entry], language: L
     particle_total = sum(particle_counts.values())
     return Compounding(
         parts,
-        _modifiers(first_weights, links, splitter.irregular_forms),
+        {pos: _worth_having(modifiers, head_counts, pos) for pos in settings.heads},
         [Modifier(word, "", PREFIX_WEIGHT) for word in sorted({*settings.prefixes, *particles.words})],
         [Modifier(word, "", _rounded(log(particle_total / count))) for word, count in particle_counts.items()],
         heads,
@@ -283,6 +286,12 @@ def _modifiers(weights: dict[_Word, float], links: Links, irregular: dict[tuple[
             if long_enough and modifier.weight < best.get(stem + link.add, modifier._replace(weight=99)).weight:
                 best[stem + link.add] = modifier
     return sorted(best.values())
+
+
+def _worth_having(modifiers: list[Modifier], head_counts: Counter[_Word], pos: str) -> list[Modifier]:
+    """A part of speech with few compounds gets only the common modifiers."""
+    share = (1 + sum(count for head, count in head_counts.items() if head.pos == pos)) / (1 + head_counts.total())
+    return [modifier for modifier in modifiers if modifier.weight <= HEAVIEST_MODIFIER + log(share)]
 
 
 def _rounded(weight: float) -> float:

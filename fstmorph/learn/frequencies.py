@@ -113,7 +113,8 @@ class _Contest:
         owner = self._owner = readings.use_lexeme
         self._word, words = numbered([form.casefold() for form in readings.forms])
         self.seen = np.array([frequency.folded.get(word, 0.0) for word in words])[self._word]
-        self.rarest = min(frequency.folded.values(), default=1e-8)
+        # With no frequencies at all, the lexemes share the whole probability alike.
+        self.rarest = min(frequency.folded.values(), default=1 / (len(lexemes) * _UNSEEN))
         classes = [lexeme.table.pos for lexeme in lexemes]
         self._class_trust = np.array([settings.trust.get(pos, 1.0) for pos in classes])[owner]
         self._outright = np.array([settings.claims.get(pos, 0.0) for pos in classes])[owner] * self.seen

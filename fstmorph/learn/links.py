@@ -51,6 +51,7 @@ class Links:
                     link: (counts.get(link, 0) + prior * chances.get(link, 0)) / (total + prior)
                     for link in {**chances, **counts}
                 }
+        chances = chances or {Link(pos, "", ""): 1.0}
         own = self._counts.get((pos, lemma, True), ())
         return {link: chance for link, chance in chances.items() if chance >= LIKELY or link in own}
 

@@ -1,11 +1,11 @@
 """A build folder: its files, its manifest, and their replacement in one step."""
 
 import fcntl
+import gzip
 import hashlib
 import json
 import os
 import shutil
-import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -16,6 +16,7 @@ from fstmorph.compiler.cascade import CompiledTier, joined_hfstol
 from fstmorph.core.formats import ANALYSER_FILE, FORMAT_VERSION, GENERATOR_FILE, LEXICON_FILE, MANIFEST_FILE
 from fstmorph.core.tiers import LISTED
 from fstmorph.errors import BuildError, ModelError
+from fstmorph.interrupts import interrupts_deferred
 
 ANALYSER_FOMA, LEXICON_FOMA = "analyser.foma", "lexicon.foma"
 STAGING = ".fstmorph-staging"
@@ -46,10 +47,10 @@ def write_build(folder: Path, build: Build) -> None:
     lexicon = [tier for tier in build.analyser if tier.name == LISTED.name]
     files = {
         ANALYSER_FILE: joined_hfstol([tier.hfstol for tier in build.analyser]),
-        ANALYSER_FOMA: b"".join(tier.foma for tier in build.analyser),
+        ANALYSER_FOMA: _joined_foma(build.analyser),
         GENERATOR_FILE: joined_hfstol([tier.hfstol for tier in build.generator]),
         LEXICON_FILE: joined_hfstol([tier.hfstol for tier in lexicon]),
-        LEXICON_FOMA: b"".join(tier.foma for tier in lexicon),
+        LEXICON_FOMA: _joined_foma(lexicon),
         **build.notes,
     }
     manifest = {
@@ -70,7 +71,7 @@ def write_build(folder: Path, build: Build) -> None:
         try:
             for name, data in files.items():
                 _write_durably(staging / name, data)
-            with _signals_held():
+            with interrupts_deferred():
                 # The manifest first: it is what marks the others as ours to replace.
                 for name in reversed(files):
                     (staging / name).replace(folder / name)
@@ -90,7 +91,7 @@ def read_build(folder: Path) -> Build:
             files = {name: (folder / Path(name).name).read_bytes() for name in manifest["files"]}
             if any(_hash(files[name]) != entry["sha256"] for name, entry in manifest["files"].items()):
                 raise ValueError("a file has changed")
-            analyser = _tiers(manifest["analyser"], files.pop(ANALYSER_FILE), files.pop(ANALYSER_FOMA))
+            analyser = _tiers(manifest["analyser"], files.pop(ANALYSER_FILE), gzip.decompress(files.pop(ANALYSER_FOMA)))
             generator = _tiers(manifest["generator"], files.pop(GENERATOR_FILE), b"")
             del files[LEXICON_FILE], files[LEXICON_FOMA]
             return Build(analyser, generator, manifest["sources"], manifest["settings"], files)
@@ -116,6 +117,11 @@ def summary(folder: Path) -> str:
         lines.append(f"  {role}: " + ", ".join(f"{tier['name']} ({tier['arcs']:,} arcs)" for tier in manifest[role]))
     lines += [f"  {name:18} {entry['bytes'] / 1e6:6.1f} MB" for name, entry in manifest["files"].items()]
     return "\n".join(lines)
+
+
+def _joined_foma(tiers: list[CompiledTier]) -> bytes:
+    # One gzip member, since foma takes the size of the last for that of the whole.
+    return gzip.compress(b"".join(tier.foma for tier in tiers), compresslevel=1, mtime=0)
 
 
 def _described(tier: CompiledTier) -> dict[str, Any]:
@@ -163,12 +169,3 @@ def _locked(folder: Path, kind: int) -> Iterator[None]:
         yield
     finally:
         os.close(descriptor)
-
-
-@contextmanager
-def _signals_held() -> Iterator[None]:
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM, signal.SIGHUP})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)

@@ -13,6 +13,7 @@ from fstmorph.compiler import openfst
 from fstmorph.compiler.cascade import CompiledTier
 from fstmorph.compiler.child import Child, in_children
 from fstmorph.compiler.toolchain import compile_rules
+from fstmorph.core.formats import SPELLING_FILE
 from fstmorph.core.fst import Fst
 from fstmorph.core.tiers import BUILT, GUESSED, LISTED, RESPELLED, Tier
 from fstmorph.errors import InputError, ModelError
@@ -25,9 +26,6 @@ from fstmorph.pipeline.sources import file_hash
 from fstmorph.pipeline.vocabulary import gather
 from fstmorph.progress import step
 from fstmorph.runtime.locations import builds_folder
-
-# The compiled spelling rules stay with the build, for the words that `--base` adds.
-SPELLING_FILE = "spelling.hfst"
 
 
 class Job(NamedTuple):

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from fstmorph.compiler.cascade import CompiledTier, analyser_tier, generator_tier
-from fstmorph.compiler.compounds import compile_built
+from fstmorph.compiler.compounds import compile_built, spelled_out
 from fstmorph.compiler.guesser import TightSettings, tight_analyser, tight_generator
-from fstmorph.compiler.lexicon import compile_generator, compile_lexicon, with_capitals
+from fstmorph.compiler.lexicon import compile_generator, compile_lexicon, hidden_lower_case, with_capitals
 from fstmorph.compiler.respelling import also_respelled, only_respelled
 from fstmorph.core.fst import Fst
 from fstmorph.core.tiers import BUILT, GUESSED, LISTED, RESPELLED
@@ -29,8 +29,9 @@ class LanguageTiers:
     patterns: Fst | None
 
     def listed_analyser(self) -> CompiledTier:
-        lexicon = compile_lexicon(self.vocabulary.listed, self.compounding.parts)
-        lexicon = with_capitals(lexicon, self.language.grammar.capital_cost)
+        listed, grammar = self.vocabulary.listed, self.language.grammar
+        lexicon = compile_lexicon(listed + hidden_lower_case(listed, grammar.lower_case_cost), self.compounding.parts)
+        lexicon = with_capitals(lexicon, grammar.capital_cost)
         return analyser_tier(LISTED, lexicon.union(self.patterns.inverted()) if self.patterns else lexicon)
 
     def listed_generator(self) -> CompiledTier:
@@ -49,11 +50,13 @@ class LanguageTiers:
     def built_analyser(self) -> CompiledTier:
         built = self._built(generating=False)
         if self.spelling:
-            return analyser_tier(BUILT, also_respelled(self.spelling, built, self.language.grammar.reach))
-        return analyser_tier(BUILT, with_capitals(built, self.language.grammar.capital_cost))
+            built = also_respelled(self.spelling, built, self.language.grammar.reach)
+        else:
+            built = with_capitals(built, self.language.grammar.capital_cost)
+        return analyser_tier(BUILT, spelled_out(built))
 
     def built_generator(self) -> CompiledTier:
-        return generator_tier(BUILT, self._built(generating=True))
+        return generator_tier(BUILT, spelled_out(self._built(generating=True)))
 
     def guessed_analyser(self) -> CompiledTier:
         settings = TightSettings(self.language.guessing.confidence, self.language.guessing.most_lines)

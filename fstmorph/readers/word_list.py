@@ -3,6 +3,7 @@
 Kaktus⇥Kakteen|Kaktusse⇥N;MASC;NOM|ACC|GEN;PL
 like segeln: googeln doodeln
 ADV: gern|gerne sehr
+keep: Windows
 remove N: Ist
 prefer: weiß=wissen
 """
@@ -18,7 +19,11 @@ from fstmorph.core.tags import Tags, parse_tags
 from fstmorph.errors import InputError
 from fstmorph.readers.material import Material
 
-_FORMATS = "`lemma<tab>form<tab>tags`, `like MODEL: words`, `TAGS: words`, `remove TAGS: words` or `prefer: form=lemma`"
+UNINFLECTED = ("X",)
+_FORMATS = (
+    "`lemma<tab>form<tab>tags`, `like MODEL: words`, `TAGS: words`, `keep: words`, `remove TAGS: words` "
+    "or `prefer: form=lemma`"
+)
 
 
 @dataclass(frozen=True)
@@ -106,6 +111,8 @@ def _parse_directive(row: str, place: str) -> Iterator[Statement]:
                 yield Analogy(place, word, " ".join(model))
             case ["remove", tags]:
                 yield from (Removal(place, word, features) for features in _tag_choices(tags, place))
+            case ["keep"]:
+                yield from (Cell(place, word, UNINFLECTED, (word,)), Preference(place, word, word))
             case ["prefer"]:
                 form, _, lemma = word.partition("=")
                 yield Preference(place, lemma or form, form)

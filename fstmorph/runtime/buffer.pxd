@@ -14,3 +14,10 @@ cdef class Buffer:
 
 cdef void* allocate(size_t count, size_t size) except NULL
 cdef Py_ssize_t decode(const unsigned char* text, Py_ssize_t length, unsigned int* code) noexcept nogil
+
+# Little-endian, at any alignment.
+cdef inline unsigned int read_short(const unsigned char* place) noexcept nogil:
+    return place[0] | place[1] << 8
+
+cdef inline unsigned int read_int(const unsigned char* place) noexcept nogil:
+    return read_short(place) | read_short(place + 2) << 16

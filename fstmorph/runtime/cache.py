@@ -1,14 +1,14 @@
 """Remembers the answers for word types, in 20 MB at most. When that is full, it starts afresh.
 
 Memos lie in the order of arrival, so the common words, which come early, share a few pages.
-Keys are read eight bytes at a time: seven bytes past a key's end must be readable.
+Keys are read eight bytes at a time: sixteen bytes past a key's end must be readable.
 """
 
 import cython
 from cython.cimports.fstmorph.runtime.buffer import allocate
 from cython.cimports.fstmorph.runtime.cache import Memo
 from cython.cimports.libc.stdlib import free
-from cython.cimports.libc.string import memcpy, memset
+from cython.cimports.libc.string import memcmp, memcpy, memset
 
 SLOT_BITS = cython.declare(cython.int, 20)
 MEMO_BYTES = cython.declare(cython.size_t, 1 << 24)
@@ -16,19 +16,20 @@ LONGEST = cython.declare(cython.size_t, 255)
 # A run of full slots this long can only come from text made to collide.
 MAX_PROBES = cython.declare(cython.int, 64)
 # Eight bytes from the right place here keep the first bytes of a word, in either byte order.
-MASKS = cython.declare(cython.p_const_uchar, b"\xff\xff\xff\xff\xff\xff\xff\xff\0\0\0\0\0\0\0\0")
+MASKS = cython.declare(cython.uchar[272])
+memset(MASKS, 0xFF, LONGEST)
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _eight_bytes(text: cython.p_const_uchar, length: cython.size_t) -> cython.ulonglong:
-    """The first eight bytes as a number, with zeros for those past `length`."""
+def _eight_bytes(text: cython.p_const_uchar, start: cython.size_t, length: cython.size_t) -> cython.ulonglong:
+    """Eight bytes of the text as a number, with zeros for those past its length."""
     value: cython.ulonglong = 0
     mask: cython.ulonglong = 0
-    memcpy(cython.address(value), text, 8)
-    memcpy(cython.address(mask), MASKS + (8 - length if length < 8 else 0), 8)
+    memcpy(cython.address(value), text + start, 8)
+    memcpy(cython.address(mask), cython.address(MASKS[LONGEST - length + start]), 8)
     return value & mask
 
 
@@ -78,13 +79,14 @@ class Cache:
         """The key's slot, or the empty one where it belongs. NULL if it can't be stored."""
         if length > LONGEST:
             return cython.NULL
+        # Sixteen bytes hold nearly every word, and handling them alike spares a branch that can't be predicted.
         mixer: cython.ulonglong = 0x9E3779B97F4A7C15
-        head: cython.ulonglong = _eight_bytes(key, length)
-        hashed: cython.ulonglong = head * mixer
-        i: cython.size_t = 8
-        while i < length:
-            hashed = (hashed ^ hashed >> 32 ^ _eight_bytes(key + i, length - i)) * mixer
-            i += 8
+        first: cython.ulonglong = _eight_bytes(key, 0, length)
+        second: cython.ulonglong = _eight_bytes(key, 8, length)
+        hashed: cython.ulonglong = (first ^ second * mixer >> 7) * mixer
+        i: cython.size_t
+        for i in range(16, length, 8):
+            hashed = (hashed ^ hashed >> 32 ^ _eight_bytes(key, i, length)) * mixer
         place: cython.size_t = hashed >> (64 - SLOT_BITS)
         probe: cython.int
         for probe in range(MAX_PROBES):
@@ -93,10 +95,8 @@ class Cache:
                 return slot
             memo: cython.pointer[Memo] = cython.cast(cython.pointer[Memo], self.memos + slot[0])
             stored: cython.p_uchar = cython.cast(cython.p_uchar, memo + 1)
-            if memo.key_length == length and _eight_bytes(stored, length) == head:
-                i = 8
-                while i < length and _eight_bytes(stored + i, length - i) == _eight_bytes(key + i, length - i):
-                    i += 8
-                if i >= length:
-                    return slot
+            differences: cython.ulonglong = memo.key_length ^ length
+            differences |= _eight_bytes(stored, 0, length) ^ first | _eight_bytes(stored, 8, length) ^ second
+            if not differences and (length <= 16 or not memcmp(stored, key, length)):
+                return slot
         return cython.NULL

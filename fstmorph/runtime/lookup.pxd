@@ -15,7 +15,7 @@ cdef class Lookup:
     cdef readonly tuple tiers
     cdef Py_ssize_t sure_tier_count
     cdef bint normalises
-    cdef Search search
+    cdef readonly Search search
     cdef bytes word
     cdef const unsigned char* text
     cdef Py_ssize_t length

@@ -178,7 +178,8 @@ class Lookup:
         spans.append((0, end))
         searched: bytes = self.text[: self.length]
         cuts = [[_offset_in(word, searched[:offset].decode()) for offset in span] for span in reversed(spans)]
-        return tuple([Part(word[start:stop], start, stop) for start, stop in cuts if start < stop])
+        texts = [(word[start:stop].rstrip("-\N{SOFT HYPHEN}"), start) for start, stop in cuts]
+        return tuple([Part(text, start, start + len(text)) for text, start in texts if text])
 
     def analyse(self, word: str) -> list[Analysis]:
         text: bytes = word.encode("utf-8", "surrogatepass")

@@ -22,7 +22,7 @@ cdef class Search:
     cdef unsigned short[MAX_WORD_BYTES + 1] offsets
     cdef unsigned int length
     cdef Step* steps
-    cdef unsigned int step_count
+    cdef readonly unsigned int step_count
     cdef unsigned int step_budget
     cdef unsigned long long* heap
     cdef size_t heap_size
@@ -44,6 +44,6 @@ cdef class Search:
         self, unsigned int here, size_t arc, unsigned int position, unsigned int flags
     ) noexcept nogil
     cdef inline void _offer(self, Step step) noexcept nogil
-    cdef inline unsigned int _take_best(self) noexcept nogil
+    cdef inline unsigned int _take_next(self, bint diving) noexcept nogil
     cdef long long _apply_flag(self, unsigned int flags, unsigned int number) noexcept nogil
     cdef int _visit(self, Step* step) noexcept nogil

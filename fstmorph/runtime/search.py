@@ -6,7 +6,7 @@ place that comes from the file is checked against the size of its table.
 """
 
 import cython
-from cython.cimports.fstmorph.runtime.buffer import allocate
+from cython.cimports.fstmorph.runtime.buffer import allocate, read_int, read_short
 from cython.cimports.fstmorph.runtime.search import MAX_WORD_BYTES, Step
 from cython.cimports.fstmorph.runtime.transducer import FEATURE, FLAG, NO_SYMBOL, SILENT, Symbol, Transducer
 from cython.cimports.libc.stdlib import free
@@ -31,26 +31,10 @@ GUARDED_VISITS = cython.declare(cython.int, 32)
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _short_at(place: cython.p_const_uchar) -> cython.uint:
-    return place[0] | place[1] << 8
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _int_at(place: cython.p_const_uchar) -> cython.uint:
-    return _short_at(place) | _short_at(place + 2) << 16
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _weight_at(fst: Transducer, place: cython.p_const_uchar) -> cython.float:
     weight: cython.float = 0
     if fst.transition_size == 12:
-        bits: cython.uint = _int_at(place)
+        bits: cython.uint = read_int(place)
         memcpy(cython.address(weight), cython.address(bits), 4)
     return weight
 
@@ -64,8 +48,8 @@ def _first_arc(fst: Transducer, state: cython.uint, symbol: cython.uint) -> cyth
     if state >= IN_TRANSITIONS:
         return state - IN_TRANSITIONS + 1
     entry: cython.size_t = state + 1 + symbol
-    if entry < fst.index_count and _short_at(fst.index + 6 * entry) == symbol:
-        return _int_at(fst.index + 6 * entry + 2) - IN_TRANSITIONS
+    if entry < fst.index_count and read_short(fst.index + 6 * entry) == symbol:
+        return read_int(fst.index + 6 * entry + 2) - IN_TRANSITIONS
     return NO_PLACE
 
 
@@ -79,11 +63,11 @@ def _final_weight_place(fst: Transducer, state: cython.uint) -> cython.p_const_u
     if state >= IN_TRANSITIONS:
         if state - IN_TRANSITIONS < fst.transition_count:
             entry = fst.transitions + fst.transition_size * (state - IN_TRANSITIONS)
-            if _int_at(entry) == NO_PLACE and _int_at(entry + 4) == 1:
+            if read_int(entry) == NO_PLACE and read_int(entry + 4) == 1:
                 return entry + 8
     elif state < fst.index_count:
         entry = fst.index + 6 * cython.cast(cython.size_t, state)
-        if _short_at(entry) == NO_SYMBOL and _int_at(entry + 2) != NO_PLACE:
+        if read_short(entry) == NO_SYMBOL and read_int(entry + 2) != NO_PLACE:
             return entry + 2
     return cython.NULL
 
@@ -149,7 +133,7 @@ class Search:
 
         symbol: cython.uint
         while self.step_count < self.step_budget:
-            here: cython.uint = self._take_best()
+            here: cython.uint = self._take_next(not max_visits)
             if here == NO_PLACE:
                 return True
             step: cython.pointer[Step] = self.steps + here
@@ -190,7 +174,7 @@ class Search:
         """Take the arcs that read nothing: epsilons and flags, which stand together."""
         while arc < self.fst.transition_count:
             entry: cython.p_const_uchar = self.fst.transitions + self.fst.transition_size * arc
-            reads: cython.uint = _short_at(entry)
+            reads: cython.uint = read_short(entry)
             flags: cython.longlong = self.steps[here].flags
             if reads:
                 if reads >= self.fst.symbol_count or self.fst.symbols[reads].kind < SILENT:
@@ -198,7 +182,7 @@ class Search:
                 if self.fst.symbols[reads].kind == FLAG:
                     flags = self._apply_flag(self.steps[here].flags, reads)
             # From the tail of the table no arc reads anything, so it is a dead end while input remains.
-            dead_end: cython.bint = more_input and _int_at(entry + 4) >= IN_TRANSITIONS + self.fst.tail_start
+            dead_end: cython.bint = more_input and read_int(entry + 4) >= IN_TRANSITIONS + self.fst.tail_start
             if flags >= 0 and not dead_end:
                 self._extend(here, arc, self.steps[here].position, flags)
             arc += 1
@@ -211,7 +195,7 @@ class Search:
         arc: cython.size_t = first
         while (
             arc < self.fst.transition_count
-            and _short_at(self.fst.transitions + self.fst.transition_size * arc) == symbol
+            and read_short(self.fst.transitions + self.fst.transition_size * arc) == symbol
         ):
             self._extend(here, arc, position, self.steps[here].flags)
             arc += 1
@@ -219,16 +203,16 @@ class Search:
 
     def _extend(self, here: cython.uint, arc: cython.size_t, position: cython.uint, flags: cython.uint) -> cython.void:
         entry: cython.p_const_uchar = self.fst.transitions + self.fst.transition_size * arc
-        writes: cython.uint = _short_at(entry + 2)
+        writes: cython.uint = read_short(entry + 2)
         if writes < self.fst.symbol_count:
             self._offer(
                 Step(
-                    state=_int_at(entry + 4),
+                    state=read_int(entry + 4),
                     previous=here,
                     flags=flags,
                     weight=self.steps[here].weight + _weight_at(self.fst, entry + 8),
                     position=position,
-                    reads=_short_at(entry),
+                    reads=read_short(entry),
                     writes=writes,
                 )
             )
@@ -255,9 +239,14 @@ class Search:
             hole = (hole - 1) // 2
         self.heap[hole] = key
 
-    def _take_best(self) -> cython.uint:
+    def _take_next(self, diving: cython.bint) -> cython.uint:
+        """When `diving`, the held step goes on even if a queued one is better. Paths still end in order of weight."""
         best: cython.ulonglong = self.held
         self.held = NOTHING_HELD
+        if diving and best != NOTHING_HELD:
+            held: cython.uint = MAX_STEPS - cython.cast(cython.uint, best)
+            if self.steps[held].position != ACCEPTED:
+                return held
         if self.heap_size and self.heap[0] < best:
             sinking: cython.ulonglong = best
             best = self.heap[0]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 import cython
-from cython.cimports.fstmorph.runtime.buffer import Buffer, decode
+from cython.cimports.fstmorph.runtime.buffer import Buffer, decode, read_int
 from cython.cimports.fstmorph.runtime.cache import Cache, Memo
 from cython.cimports.fstmorph.runtime.lookup import Lookup
 from cython.cimports.fstmorph.runtime.tokeniser import NOT_A_WORD, Tokeniser
@@ -100,8 +100,8 @@ class Stemmer:
         self._begin(text)
         while self._next_token():
             start = self.characters
-            word = self.tokeniser.text[self.tokeniser.start : self.tokeniser.end].decode("utf-8")
-            lemma = self.tokeniser.lemma.data[: self.tokeniser.lemma.size].decode("utf-8")
+            word = self.tokeniser.text[self.tokeniser.start : self.tokeniser.end].decode("utf-8", "surrogateescape")
+            lemma = self.tokeniser.lemma.data[: self.tokeniser.lemma.size].decode("utf-8", "surrogateescape")
             found.append(_new_tuple(Token, (start, start + len(word), word, lemma)))
         return found
 
@@ -170,7 +170,21 @@ class Stemmer:
 @cython.exceptval(check=False)
 def _stretch_length(text: cython.p_const_uchar) -> cython.Py_ssize_t:
     """The number of bytes before the next space or control character."""
-    length: cython.Py_ssize_t = 0
-    while text[length] > ord(" "):
-        length += 1
+    length: cython.Py_ssize_t = _bytes_before_space(text)
+    length += _bytes_before_space(text + 8) * (length >> 3)
+    if length == 16:
+        while text[length] > ord(" "):
+            length += 1
     return length
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _bytes_before_space(text: cython.p_const_uchar) -> cython.Py_ssize_t:
+    """Of eight. They are tested at once, since a loop would be mispredicted at the end of every word."""
+    ones: cython.ulonglong = 0x0101010101010101
+    eight: cython.ulonglong = read_int(text) | cython.cast(cython.ulonglong, read_int(text + 4)) << 32
+    spaces: cython.ulonglong = ~((eight & ones * 0x7F) + ones * 0x5F | eight) & ones * 0x80
+    return (((spaces - 1) & ~spaces) >> 7 & ones) * ones >> 56

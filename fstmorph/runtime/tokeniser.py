@@ -118,11 +118,10 @@ class Tokeniser:
         count: cython.Py_ssize_t = 0
         end: cython.Py_ssize_t = self.end
         following: cython.Py_ssize_t = 0
-        beyond: cython.Py_ssize_t = 0
         kind: cython.int = self._kind_at(end, cython.address(following))
-        while count < MAX_JOINS and kind >= DOT and self._kind_at(following, cython.address(beyond)) == LETTER:
+        while count < MAX_JOINS and kind >= DOT:
             end = self._plain_end(following)
-            if end > limit:
+            if end == following or end > limit:
                 break
             ends[count] = end
             count += 1

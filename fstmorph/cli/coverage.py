@@ -1,0 +1,42 @@
+"""`coverage` and `diff`: what a build knows of a text, and what another build makes of it."""
+
+from argparse import Namespace
+
+from fstmorph import load
+from fstmorph.cli.files import name_of, read_text, write
+from fstmorph.cli.options import Commands, add_command, add_filter_arguments
+from fstmorph.errors import InputError
+
+
+def register(commands: Commands) -> None:
+    summary = "Print the share of a text that each tier reads, and the commonest unknown words."
+    parser = add_command(commands, "coverage", coverage, summary, "fstmorph coverage de novel.txt")
+    add_filter_arguments(parser, "running text")
+    parser.add_argument("--top", metavar="N", type=int, default=20, help="how many unknown words to list (20)")
+    summary = "Print the words of a text whose readings differ between two builds: word, count, before, after."
+    parser = add_command(commands, "diff", diff, summary, "fstmorph diff de build/mine novel.txt")
+    add_filter_arguments(parser, "running text, or a word a line", models=("a", "b"))
+
+
+def coverage(options: Namespace) -> None:
+    from fstmorph.evaluate.coverage import NO_TIER, count_stretches, coverage
+
+    model = load(options.model)
+    found = coverage(model, count_stretches(read_text(options.file)))
+    if not found.tokens:
+        raise InputError(f"{name_of(options.file)} has no words. Give a file of running text.")
+    lines = [f"{'tier':10} {'tokens':>12} {'share':>7} {'types':>10} {'share':>7}"]
+    for tier in dict.fromkeys([*(tier.tier for tier in model.tools.lookup.tiers), NO_TIER]):
+        tokens, types = found.tokens[tier], found.types[tier]
+        token_share, type_share = tokens / found.tokens.total(), types / found.types.total()
+        lines.append(f"{tier:10} {tokens:12,} {token_share:7.2%} {types:10,} {type_share:7.2%}")
+    if unknown := found.unknown.most_common(options.top):
+        lines += ["", "commonest unknown words", *(f"{count:10,}  {word}" for word, count in unknown)]
+    write("".join(f"{line}\n" for line in lines).encode(errors="surrogateescape"))
+
+
+def diff(options: Namespace) -> None:
+    from fstmorph.evaluate.coverage import changes, count_stretches
+
+    for word, count, *sides in changes(load(options.a), load(options.b), count_stretches(read_text(options.file))):
+        write("\t".join([word, str(count), *(" ".join(side) or "-" for side in sides)]).encode() + b"\n")

@@ -1,0 +1,72 @@
+"""How much of a text each tier of an analyser reads, and which answers differ between two analysers."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from fstmorph.core.analysis import Analysis
+from fstmorph.core.tags import feature_symbol
+from fstmorph.core.tiers import GUESSED
+from fstmorph.runtime.analyser import Analyser
+
+NO_TIER = "none"
+
+
+@dataclass
+class Coverage:
+    """`tokens` and `types` are counts by tier. `unknown` counts the words that were guessed or not read at all."""
+
+    tokens: Counter[str] = field(default_factory=Counter)
+    types: Counter[str] = field(default_factory=Counter)
+    unknown: Counter[str] = field(default_factory=Counter)
+
+
+class Change(NamedTuple):
+    """The two best readings if those differ, or else the readings that only one side has."""
+
+    word: str
+    occurrences: int
+    before: list[str]
+    after: list[str]
+
+
+def count_stretches(pieces: Iterable[bytes]) -> Counter[bytes]:
+    """What lies between spaces. Counting these first means that each is tokenised once."""
+    stretches: Counter[bytes] = Counter()
+    for piece in pieces:
+        stretches.update(piece.split())
+    return stretches
+
+
+def coverage(model: Analyser, stretches: Counter[bytes]) -> Coverage:
+    found = Coverage()
+    for word, count in _words(model, stretches).items():
+        tier = next((analysis.tier for analysis in model.analyse(word)), NO_TIER)
+        found.tokens[tier] += count
+        found.types[tier] += 1
+        if tier in (GUESSED.name, NO_TIER):
+            found.unknown[word] = count
+    return found
+
+
+def changes(one: Analyser, other: Analyser, stretches: Counter[bytes]) -> Iterator[Change]:
+    """Commonest word first. A change of weight or tier alone is none."""
+    for word, count in (_words(one, stretches) | _words(other, stretches)).most_common():
+        before, after = ([_spelled(analysis) for analysis in model.analyse(word)] for model in (one, other))
+        if before[:1] != after[:1]:
+            yield Change(word, count, before[:1], after[:1])
+        elif set(before) != set(after):
+            yield Change(word, count, [a for a in before if a not in after], [a for a in after if a not in before])
+
+
+def _words(model: Analyser, stretches: Counter[bytes]) -> Counter[str]:
+    words: Counter[str] = Counter()
+    for stretch, count in stretches.items():
+        for token in model.tools.stemmer.tokens(stretch):
+            words[token.word] += count
+    return words
+
+
+def _spelled(analysis: Analysis) -> str:
+    return analysis.lemma + "".join(map(feature_symbol, analysis.tags))

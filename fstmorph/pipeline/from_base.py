@@ -1,0 +1,81 @@
+"""From an existing build and a user's own words to a new build. Only the listed tier is compiled again."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from fstmorph.compiler import openfst
+from fstmorph.compiler.cascade import CompiledTier, analyser_tier, generator_tier
+from fstmorph.compiler.child import in_children
+from fstmorph.compiler.lexicon import compile_generator, compile_lexicon
+from fstmorph.compiler.patch import patched
+from fstmorph.compiler.respelling import only_respelled
+from fstmorph.compiler.toolchain import from_optimized_lookup
+from fstmorph.core.formats import SPELLING_FILE
+from fstmorph.core.tags import feature_symbol
+from fstmorph.core.tiers import LISTED, RESPELLED
+from fstmorph.errors import InputError, ModelError
+from fstmorph.language import Grammar
+from fstmorph.pipeline.amendments import Amendments, amend
+from fstmorph.pipeline.folder import Build, check_destination, read_build, write_build
+from fstmorph.pipeline.sources import file_hash
+from fstmorph.readers.tables import read_tables
+from fstmorph.readers.word_list import Cell, Statement, read_word_list
+from fstmorph.runtime.analyser import Analyser
+
+SPREADSHEETS = (".csv", ".xlsx", ".gz")
+
+
+def extend(model: str, paths: list[Path], folder: Path) -> None:
+    statements = [statement for path in paths for statement in _read_statements(path)]
+    if not statements:
+        raise InputError(f"{paths[0]} has no words. Write a line such as `like segeln: googeln`.")
+    analyser = Analyser(model)
+    if not analyser.path.is_dir():
+        raise ModelError(f"{model} is one file, and --base needs the whole build. Give its folder.")
+    base = read_build(analyser.path)
+    check_destination(folder)
+    inherent = {pos: tuple(features) for pos, features in base.settings.get("words", {}).get("inherent", {}).items()}
+    capital_cost = base.settings.get("grammar", {}).get("capital_cost", Grammar().capital_cost)
+    amendments = amend(analyser, statements, inherent, capital_cost)
+
+    analyser_tiers, generator_tiers = in_children(
+        {
+            "Amending the analyser": lambda: _amended_analyser(base, amendments),
+            "Amending the generator": lambda: [_amended_generator(base.generator[0], amendments), *base.generator[1:]],
+        }
+    ).values()
+    own = [{"name": path.name, "kind": "own words", "sha256": file_hash(path)} for path in paths]
+    # Without its fingerprints, a build of the language never takes these tiers for its own.
+    settings = {key: value for key, value in base.settings.items() if key != "fingerprints"}
+    amended = replace(base, analyser=analyser_tiers, generator=generator_tiers)
+    write_build(folder, replace(amended, sources=base.sources + own, settings=settings))
+
+
+def _read_statements(path: Path) -> list[Statement]:
+    if path == Path("-"):
+        raise InputError("--base reads its words from a file, and not from standard input. Save them first.")
+    if path.suffix.lower() not in SPREADSHEETS:
+        return read_word_list(path)
+    return [Cell(str(path), table.lemma, *cell) for table in read_tables(path) for cell in table.cells.items()]
+
+
+def _amended_analyser(base: Build, amendments: Amendments) -> list[CompiledTier]:
+    listed, *later = base.analyser
+    entries = [entry for readings in amendments.readings.values() for entry in readings]
+    replacement = compile_lexicon(entries, amendments.parts)
+    tiers = [analyser_tier(LISTED, patched(from_optimized_lookup(listed.hfstol), amendments.readings, replacement))]
+    if SPELLING_FILE in base.notes:
+        # The rules change the first letter's case themselves.
+        standard = compile_lexicon(
+            (e for e in entries if e.form[0].isupper() == e.lemma[0].isupper()), amendments.parts
+        )
+        if len(standard.arcs):
+            respelled = only_respelled(openfst.loads(base.notes[SPELLING_FILE]), standard, reach=float("inf"))
+            tiers.append(analyser_tier(RESPELLED, respelled))
+    return tiers + later
+
+
+def _amended_generator(listed: CompiledTier, amendments: Amendments) -> CompiledTier:
+    analyses = [[*lemma, *map(feature_symbol, tags)] for lemma, tags in amendments.cells]
+    replacement = compile_generator(entry for entries in amendments.cells.values() for entry in entries)
+    return generator_tier(LISTED, patched(from_optimized_lookup(listed.hfstol), analyses, replacement))

@@ -1,0 +1,96 @@
+"""Our runtime against hfst-lookup, on transducers that HFST's own tools wrote."""
+
+import random
+from itertools import product
+
+import pytest
+from support import fstmorph, hfst_lookup, lines, output, readings, refusal
+
+import fstmorph as package
+
+pytestmark = pytest.mark.usefixtures("stock_tools")
+
+LETTERS = ["a", "b", "ä", "ch"]
+OUTPUTS = [*LETTERS, "@0@", "+N", "<pl>"]
+FLAGS = [f"@{operation}.{name}{value}@" for operation in "PNURD" for name in "XY" for value in (".1", ".2")]
+FLAGS += ["@R.X@", "@D.X@", "@C.X@", "@C.Y@"]
+WORDS = ["".join(word) for length in range(1, 4) for word in product([*LETTERS, "ж"], repeat=length)]
+
+
+def compiled(att, path, weighted=True):
+    plain = output("hfst-txt2fst", stdin=att.encode())
+    path.write_bytes(output("hfst-fst2fst", "-w" if weighted else "-O", stdin=plain))
+    return path
+
+
+def random_att(chance):
+    """Arcs that read nothing only lead forward, since hfst-lookup cuts cycles of them at a depth of its own."""
+    size = chance.randint(2, 6)
+    rows = []
+    for source in range(size):
+        for _ in range(chance.randint(2, 5)):
+            target, kind = chance.randrange(size), chance.random()
+            if kind < 0.1:
+                reads = writes = "@_IDENTITY_SYMBOL_@"
+            elif kind < 0.15:
+                reads, writes = "@_UNKNOWN_SYMBOL_@", chance.choice(OUTPUTS)
+            elif kind < 0.45 and source + 1 < size:
+                target = chance.randrange(source + 1, size)
+                reads, writes = (chance.choice(FLAGS),) * 2 if kind < 0.35 else ("@0@", chance.choice(OUTPUTS))
+            else:
+                reads, writes = chance.choice(LETTERS), chance.choice(OUTPUTS)
+            rows.append(f"{source}\t{target}\t{reads}\t{writes}\t{chance.randint(-4, 12) / 4}")
+    rows += [f"{state}\t{chance.randint(0, 4) / 4}" for state in range(size) if chance.random() < 0.5]
+    return lines(rows)
+
+
+def lightest(found):
+    return {word: dict(sorted(pairs, key=lambda pair: -pair[1])) for word, pairs in found.items()}
+
+
+@pytest.mark.parametrize("weighted", [True, False])
+def test_random_transducers_give_the_readings_of_hfst_lookup(tmp_path, weighted):
+    from fstmorph.runtime.listing import list_analyses
+
+    chance = random.Random(int(weighted))
+    answered = 0
+    for number in range(60):
+        path = compiled(random_att(chance), tmp_path / f"{number}.hfstol", weighted)
+        ours = readings(list_analyses(package.load(path).tools.lookup, lines(WORDS).encode()).decode())
+        assert lightest(ours) == lightest(hfst_lookup(path, WORDS))
+        assert all([weight for _, weight in pairs] == sorted(weight for _, weight in pairs) for pairs in ours.values())
+        answered += len(ours)
+    assert answered > 500
+
+
+def test_the_best_lemma_may_lie_behind_a_negative_weight(tmp_path):
+    att = "0\t1\ta\tx\t1\n0\t2\ta\ty\t5\n1\t3\tb\tb\t0\n2\t3\tb\tb\t-9\n3\n"
+    assert package.load(compiled(att, tmp_path / "t.hfstol")).stem("ab") == "yb"
+
+
+def test_tags_of_other_notations_are_kept_apart_from_the_lemma(tmp_path):
+    att = "0\t1\ta\tb\n1\t2\ts\t<N>\n2\t3\t@0@\t+Pl\n3\n"
+    (analysis,) = package.load(compiled(att, tmp_path / "t.hfstol")).analyse("as")
+    assert (analysis.lemma, analysis.tags) == ("b", ("<N>", "Pl"))
+
+
+def test_an_epsilon_cycle_gives_its_best_paths(tmp_path):
+    att = "0\t0\t@0@\t@0@\t0\n0\t0\t@0@\tx\t1\n0\t1\ta\ta\t0\n1\n"
+    assert package.load(compiled(att, tmp_path / "t.hfstol")).analyse("a")[0].lemma == "a"
+
+
+def test_exponential_ambiguity_ends_with_the_best_path_or_with_none(tmp_path):
+    att = "0\t0\ta\tx\t0\n0\t0\ta\ty\t0.5\n0\t1\tb\tb\t0\n1\n"
+    model = package.load(compiled(att, tmp_path / "t.hfstol"))
+    assert model.analyse("a" * 200) == []
+    assert model.stem("a" * 200 + "b") == "x" * 200 + "b"
+
+
+def test_a_foreign_generator_is_looked_up_as_it_stands(tmp_path):
+    path = compiled("0\t1\ta\ta\n1\t2\t<pl>\ts\n2\n", tmp_path / "t.hfstol")
+    assert fstmorph("generate", path, stdin="a<pl>\n") == "a<pl>\tas\t0.000000\n\n"
+
+
+def test_another_hfst_type_is_refused_with_the_command_that_converts_it(tmp_path):
+    (tmp_path / "t.hfst").write_bytes(output("hfst-txt2fst", stdin=b"0\t1\ta\ta\n1\n"))
+    assert "hfst-fst2fst -w" in refusal("analyse", tmp_path / "t.hfst")

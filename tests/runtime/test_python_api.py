@@ -1,0 +1,86 @@
+import pickle
+import shutil
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from support import output
+
+import fstmorph
+from fstmorph import Part
+
+
+@pytest.fixture(scope="module")
+def model(toy):
+    return fstmorph.load(toy)
+
+
+def test_an_analysis_has_lemma_tags_and_tier(model):
+    (analysis,) = model.analyse("Häusern")
+    assert (analysis.lemma, analysis.tags, analysis.tier, analysis.parts) == (
+        "Haus",
+        ("N", "NEUT", "DAT", "PL"),
+        "listed",
+        (),
+    )
+    assert [(a.tags, a.tier) for a in model.analyse("HÄUSERN")] == [(analysis.tags, "respelled")]
+
+
+@pytest.mark.parametrize(
+    ("word", "parts"),
+    [
+        ("Straßenbahn", [("Straße", 0), ("bahn", 7)]),
+        ("Straßenbahnlinien", [("Straße", 0), ("bahn", 7), ("linien", 11)]),
+        ("STRASSENBAHNLINIE", [("STRASSE", 0), ("BAHN", 8), ("LINIE", 12)]),
+        ("E-Mail-Adressen", [("E", 0), ("Mail", 2), ("Adressen", 7)]),
+        ("Gru\u0308n\u00adha\u0308user", [("Gru\u0308n", 0), ("ha\u0308user", 6)]),
+    ],
+)
+def test_parts_have_offsets_in_the_word_as_given(model, word, parts):
+    assert model.analyse(word)[0].parts == tuple(Part(text, start, start + len(text)) for text, start in parts)
+
+
+@pytest.mark.parametrize("tags", ["N;NEUT;DAT;PL", "N;DAT;PL", "PL;DAT;N", "n;dat;pl", ["N", "PL", "DAT"]])
+def test_features_come_in_any_order_and_gender_may_be_left_out(model, tags):
+    assert model.generate("Haus", tags) == ["Häusern"]
+
+
+def test_generation_covers_built_and_unknown_words_and_partial_tags(model):
+    assert model.generate("Zeitungsplatz", "N;DAT;PL") == ["Zeitungsplätzen"]
+    assert model.generate("leaken", "V.PTCP;PST")[0] == "geleakt"
+    assert set(model.generate("Haus", "PL")) == {"Häuser", "Häusern"}
+    assert model.generate("Haus", "N;NOSUCH;PL") == []
+    assert {form.text for form in model.inflect("gehen")} == {"gehen", "geht", "ging", "gegangen"}
+
+
+def test_stemming_leaves_unknown_and_overlong_words(toy, model):
+    assert model.stem_words(iter(["Häuser", "ging", "", "\ud800"])) == ["Haus", "gehen", "", "\ud800"]
+    assert model.stem("x" * 50_000 + "häuser") == "x" * 50_000 + "häuser"
+    assert fstmorph.load(toy / "lexicon.hfstol").stem("geleakt") == "geleakt"
+    with pytest.raises(TypeError, match="stem_text"):
+        model.stem_words("Häuser")
+
+
+def test_threads_share_one_analyser(model):
+    words = [f"{prefix}{word}" for prefix in ("", "Haus-", "x") for word in ("Häuser", "ging", "Zeitungsplätze")] * 50
+
+    def work(_):
+        return [model.analyse(word) for word in words], model.stem_text(" ".join(words)), model.inflect("Haus")
+
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(work, range(16))) == [work(0)] * 16
+
+
+def test_a_pickled_analyser_works_in_another_process_without_the_compiler(model, tmp_path):
+    (tmp_path / "model").write_bytes(pickle.dumps(model))
+    script = (
+        "import pickle, sys; model = pickle.load(open(sys.argv[1], 'rb'));"
+        "print(model.stem('ging'), *model.generate('gehen', 'V;NFIN'), {'hfst', 'numpy'} & set(sys.modules))"
+    )
+    assert output(sys.executable, "-c", script, tmp_path / "model") == "gehen gehen set()\n"
+
+
+def test_a_language_code_is_found_in_the_home_folder(toy, tmp_path, monkeypatch):
+    shutil.copytree(toy, tmp_path / "xx")
+    monkeypatch.setenv("FSTMORPH_HOME", str(tmp_path))
+    assert fstmorph.load("xx").stem("ging") == "gehen"
