@@ -16,7 +16,7 @@ def read_tables(source: FileOrPath) -> list[Table]:
     """The tables of a TSV, CSV or xlsx file, which may be gzipped. The path `-` is standard input."""
     file = as_file(source)
     if tables := gather_tables(read_rows(file), file.name):
-        return tables
+        return tables if any(part_of_speech((table.pos,)) for table in tables) else _alike(tables, file.name)
     raise InputError(f"{file.name} has no forms. Give rows of lemma, form and tags, or a sheet with a lemma a row.")
 
 
@@ -74,6 +74,20 @@ def merge_tables(tables: list[Table], name: str) -> list[Table]:
             earlier.append(table)
             merged.append(table)
     return merged
+
+
+def _alike(tables: list[Table], name: str) -> list[Table]:
+    """With no part of speech named, a table's first feature stands for it, so tables must agree on their first cell."""
+    places = {tags: place for place, tags in enumerate(dict.fromkeys(tags for table in tables for tags in table.cells))}
+    kinds: dict[Tags, str] = {}
+    for table in tables:
+        table.cells = {tags: table.cells[tags] for tags in sorted(table.cells, key=places.__getitem__)}
+        if any(kinds.setdefault(tags, table.pos) != table.pos for tags in table.cells):
+            raise InputError(
+                f"{name}: the tags name no part of speech, so it is unclear which tables '{table.lemma}' belongs "
+                "with. Start each row's tags with V, N or ADJ."
+            )
+    return tables
 
 
 def _add_variants(table: Table, tags: Tags, forms: tuple[str, ...], name: str) -> None:

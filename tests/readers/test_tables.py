@@ -160,6 +160,13 @@ def test_parts_of_speech_and_homographs_have_a_table_each(file):
     ]
 
 
+def test_tables_with_no_part_of_speech_stay_together_or_are_refused(file):
+    text = "walk\twalked\tPST\nwalk\twalks\tPRS\ngo\tgoes\tPRS\n"
+    assert len({table.pos for table in read_tables(file(text + "go\twent\tPST\n"))}) == 1
+    with pytest.raises(InputError, match="name no part of speech"):
+        read_tables(file(text))
+
+
 def test_gender_tells_nouns_apart(file):
     wide = "lemma,gender,N;SG,N;GEN\nSee,m,See,Sees\nSee,f,See,See\nTag,m,Tag,Tags\nUhr,f,Uhr,Uhr\n"
     tables = read_tables(file(wide))
