@@ -68,16 +68,17 @@ def changes(source: str, target: str, opening: cython.int = OPENING) -> list[Cha
         if EDIT * max(rows - i, columns - j) < min(keeping[at], best + 1):
             found.append(Change(i, rows, j, columns))
             break
-        if keeping[at] <= best:
+        if keeping[at] < best:
             i, j = i + 1, j + 1
             continue
         start, target_start = i, j
         while True:
             best = editing[at] - EDIT
-            if i < rows and j < columns and min(keeping[at + width + 1], editing[at + width + 1]) == best:
-                i, j = i + 1, j + 1
-            elif j < columns and min(keeping[at + 1], editing[at + 1]) == best:
+            # Inserting first makes `bergen` into `ge-borgen`, and not `b` into `g`.
+            if j < columns and min(keeping[at + 1], editing[at + 1]) == best:
                 j += 1
+            elif i < rows and j < columns and min(keeping[at + width + 1], editing[at + width + 1]) == best:
+                i, j = i + 1, j + 1
             else:
                 i += 1
             at = i * width + j

@@ -18,7 +18,11 @@ from fstmorph.learn.rules.tries import longest_suffix
 
 # Of the patterns that change the same letters, only the commonest compete.
 MOST_RIVALS = 40
-PENALTY = 0.35
+PENALTY = 0.6
+MARGIN = 3.0
+HEAD_START = 5.0
+# Where more words than this share have a pattern all their own, they are all there is to learn from.
+MOST_ALONE = 0.2
 ITERATIONS = 60
 SHARED_TRAIT = 0.6
 WEAKEST_TRAIT = 0.15
@@ -45,8 +49,10 @@ def inventory(patterns: Iterable[Pattern]) -> list[Pattern]:
 
 
 class Classifier:
-    def __init__(self, patterns: Sequence[Pattern], views: Sequence[View], answers: Sequence[int]) -> None:
-        """Learns that each view has the pattern of that number."""
+    def __init__(
+        self, patterns: Sequence[Pattern], views: Sequence[View], answers: Sequence[int], agreement: np.ndarray
+    ) -> None:
+        """Learns that each view has the pattern of that number. `agreement` is the share of cells alike in any two."""
         self.patterns = patterns
         by_letters: dict[str, list[int]] = defaultdict(list, {"": []})
         for number, pattern in enumerate(patterns):
@@ -61,9 +67,9 @@ class Classifier:
         self._clue_numbers = {clue: number for number, clue in enumerate(clues)}
         voters = dict.fromkeys(voter for view in views for voter, _, _ in view.votes)
         self._voter_numbers = {voter: number for number, voter in enumerate(voters)}
-        self._train(views, np.array(answers))
+        self._train(views, np.array(answers), agreement)
 
-    def _train(self, views: Sequence[View], answers: np.ndarray) -> None:
+    def _train(self, views: Sequence[View], answers: np.ndarray, agreement: np.ndarray) -> None:
         clues, traits = self._clues(views), _traits(self.patterns)
         # Only a clue and a trait that were seen together get a weight.
         pairs = csr_array(clues.T @ traits[answers])
@@ -88,8 +94,15 @@ class Classifier:
         features = csr_array((seen.data[sightings], where), (needed.sum(), pairs.nnz))
         features = block_diag([features, eye_array(len(self._voter_numbers))], format="csr")
 
+        # A rival must lose by more, the more cells it would get wrong.
+        margins = MARGIN * (1 - agreement[answers[words], rivals])
+        # A word with a pattern all its own would teach that rare patterns are usually right wherever they fit.
+        alone = np.bincount(answers)[answers] == 1
+        if alone.mean() < MOST_ALONE:
+            margins += HEAD_START * (alone[words] & (rivals == answers[words]))
+
         def loss(scores: np.ndarray) -> tuple[float, np.ndarray]:
-            value, slopes = choose(summing @ scores)
+            value, slopes = choose(summing @ scores + margins)
             return value, summing.T @ slopes
 
         weights = train(features, loss, PENALTY, ITERATIONS)

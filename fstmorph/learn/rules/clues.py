@@ -13,7 +13,7 @@ from fstmorph.learn.rules.classifier import View
 LONGEST_ENDING = 9
 SHORTEST_ROOT = 4
 # The strength of a clue is how far the penalty lets its weights grow.
-ENDING_STRENGTHS = [0.85**length for length in range(LONGEST_ENDING + 1)]
+ENDING_STRENGTHS = [0.3, 0.7, 1.0, 1.0, 0.8, 0.6, 0.5, 0.4, 0.3, 0.3]
 OUTLINE = 0.5
 WORD_VOTE = 2.0
 CONSONANT, VOWEL = "-", "*"

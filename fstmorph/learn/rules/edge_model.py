@@ -3,7 +3,6 @@
 For the tail of `blinken`, the weak pattern may get 0.8 and the pattern of `sinken` 0.2.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 from random import Random
 from typing import Protocol
@@ -57,9 +56,10 @@ class EdgeModel:
         self._classifier = None
         if len(self.patterns) > 1:
             self.viewer = Viewer(self.words, self.answers, vowels)
-            examples = _instructive(examples, most_examples)
+            if len(examples) > most_examples:
+                examples = Random(0).sample(examples, most_examples)
             views = [self.viewer.view(word, memory.state_after(word), number) for word, number in examples]
-            self._classifier = Classifier(self.patterns, views, [number for _, number in examples])
+            self._classifier = Classifier(self.patterns, views, [number for _, number in examples], self.agreement)
 
     def probabilities(self, words: Sequence[str]) -> np.ndarray:
         """A row for each word and a column for each pattern. Ask for no more than BATCH words at a time."""
@@ -79,12 +79,3 @@ class EdgeModel:
     def making(self, cell: int, edit: Edit) -> np.ndarray:
         """For each pattern, whether it makes this edit in this cell."""
         return self._edits[:, cell] == self._edit_numbers.get(edit, -1)
-
-
-def _instructive(examples: list[tuple[str, int]], most: int) -> list[tuple[str, int]]:
-    """A word with a pattern all its own would teach that rare patterns are usually right wherever they fit."""
-    counts = Counter(number for _, number in examples)
-    shared = [example for example in examples if counts[example[1]] > 1]
-    if len(shared) >= 0.8 * len(examples):
-        examples = shared
-    return Random(0).sample(examples, most) if len(examples) > most else examples

@@ -14,7 +14,7 @@ from fstmorph.progress import counted
 
 CANDIDATES = 24
 # What an attested form is worth against the model, in nats: this much, and more with the log of its count.
-FIRST_SIGHTING = 1.5
+FIRST_SIGHTING = 3.0
 PER_LOG_COUNT = 0.5
 
 

@@ -84,9 +84,11 @@ def sharing_cells(splits: Sequence[Split]) -> list[list[Split]]:
             if (other := groups.setdefault(tags, [tags])) is not group:
                 group += other
                 groups.update(dict.fromkeys(other, group))
-    members = defaultdict(list)
+    members: dict[Tags | str, list[Split]] = defaultdict(list)
     for split in splits:
-        members[groups[split.cells[0]][0]].append(split)
+        # Single forms have no cells to share, so their part of speech holds them together.
+        group = groups[split.cells[0]]
+        members[group[0] if len(group) > 1 else split.pos].append(split)
     return sorted(members.values(), key=len, reverse=True)
 
 

@@ -33,7 +33,7 @@ def probe_words(words: Sequence[str], answers: Sequence[int], viewer: Viewer, co
     sharing = Counter(word[start:].lower() for word, _ in examples for start in range(len(word)))
     alike = Counter((word[-3:].lower(), answer) for word, answer in examples)
     attention: dict[str, float] = defaultdict(float)
-    unusual_roots = {}
+    unusual_roots: dict[str, None] = {}
     for word, answer in examples:
         lowered = word.lower()
         surprise = 1 - (alike[lowered[-3:], answer] - 1) / max(sharing[lowered[-3:]], 1)
@@ -47,6 +47,6 @@ def probe_words(words: Sequence[str], answers: Sequence[int], viewer: Viewer, co
     prefixed = [prefix + root for root in unusual_roots for prefix in list(viewer.prefixes)[:MOST_PREFIXES]]
     probes = [word for word, _ in examples] + chance.sample(prefixed, min(len(prefixed), count // 8))
     for ending in chance.choices(list(attention), list(attention.values()), k=count) if count else ():
-        overlap = ending[: chance.choice((0, 1, 2, 2))]
-        probes.append(chance.choice(beginnings.get(overlap) or beginnings[""]) + ending)
+        shared = ending[: chance.choice((0, 1, 2, 2))]
+        probes.append(chance.choice(beginnings.get(shared) or beginnings[""]) + ending)
     return {word: next((len(word) - n for n in range(len(word)) if word[n:].lower() in sharing), 0) for word in probes}

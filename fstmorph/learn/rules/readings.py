@@ -34,7 +34,7 @@ MOST_HEADS = 300
 # Forms that share a longer ending are often compounds of one word, so n of them count as n to this power.
 DAMPING = 0.8
 # How many forms' worth of trust the shorter ending gets.
-SMOOTHING = 1.5
+SMOOTHING = 1.0
 NEGLIGIBLE = 2e-4
 LEAST_GAIN = 1e-6
 
@@ -57,7 +57,7 @@ class ReadingSettings:
     name_tags: Tags = ("X",)
     # Roughly the states of the automaton, each of which costs an arc or two for every common letter.
     most_states: int = 12_000
-    # An ending or a head needs this many forms.
+    # An ending needs this many forms.
     fewest_forms: int = 1
     with_spaces: bool = True
 
@@ -91,11 +91,11 @@ _Decision = dict[_Edit, dict[Tags, float]]
 
 def learn_readings(splits: Sequence[Split], settings: ReadingSettings) -> EdgeTries:
     readings, forms = _read_forms(splits, settings.with_spaces)
-    openings = _openings(forms, readings, settings.fewest_forms)
+    openings = _openings(_common_heads(splits), forms)
     kinds = {prefix: _Kind(prefix[:1].isupper(), tuple(sorted(heads))) for prefix, (_, heads) in openings.items()}
     samples: dict[_Kind, list[tuple[str, int]]] = {kind: [] for kind in kinds.values()}
     longest = max(map(len, openings))
-    for form, _, reading in forms:
+    for form, reading in forms:
         prefix = longest_prefix(form[:longest], openings)
         strip, heads = openings[prefix]
         edit = readings[reading][0]
@@ -110,10 +110,10 @@ def learn_readings(splits: Sequence[Split], settings: ReadingSettings) -> EdgeTr
     return _assemble(openings, kinds, _within_budget(found, settings.most_states), settings)
 
 
-def _read_forms(splits: Sequence[Split], with_spaces: bool) -> tuple[list[_Reading], list[tuple[str, str, int]]]:
-    """The distinct readings, and each form with the letters up to the end of its head and its reading's number."""
+def _read_forms(splits: Sequence[Split], with_spaces: bool) -> tuple[list[_Reading], list[tuple[str, int]]]:
+    """The distinct readings, and each form with its reading's number."""
     numbers: dict[_Reading, int] = {}
-    known: dict[tuple[int, int, int], list[tuple[str, str, str, int]]] = {}
+    known: dict[tuple[int, int, int], list[tuple[str, str, int]]] = {}
     forms = []
     for split in splits:
         key = id(split.cells), id(split.head), id(split.tail)
@@ -124,29 +124,38 @@ def _read_forms(splits: Sequence[Split], with_spaces: bool) -> tuple[list[_Readi
                 cells[before, tail + after].append(tags)
             known[key] = []
             for (before, after), filled in cells.items():
-                prefix, edit = _undo(before, split.head.letters, after, split.tail.letters)
-                known[key].append((before, after, prefix, numbers.setdefault((edit, tuple(filled)), len(numbers))))
+                edit = _undo(before, split.head.letters, after, split.tail.letters)
+                known[key].append((before, after, numbers.setdefault((edit, tuple(filled)), len(numbers))))
         stem = split.stem
-        forms += [(before + stem + after, prefix, number) for before, after, prefix, number in known[key]]
+        forms += [(before + stem + after, number) for before, after, number in known[key]]
     return list(numbers), forms if with_spaces else [item for item in forms if " " not in item[0]]
 
 
-def _undo(before: str, lemma_head: str, after: str, lemma_tail: str) -> tuple[str, _Edit]:
+def _undo(before: str, lemma_head: str, after: str, lemma_tail: str) -> _Edit:
     kept = shared_start(after, lemma_tail)
     tail = len(after) - kept, lemma_tail[kept:]
     if before == lemma_head:
-        return "", _Edit(_NO_HEAD, *tail)
+        return _Edit(_NO_HEAD, *tail)
     kept = shared_start(before, lemma_head)
-    return before, _Edit(_Head(before[kept:], lemma_head[kept:]), *tail)
+    return _Edit(_Head(before[kept:], lemma_head[kept:]), *tail)
 
 
-def _openings(
-    forms: list[tuple[str, str, int]], readings: list[_Reading], fewest: int
-) -> dict[str, tuple[int, dict[_Head, str]]]:
+def _common_heads(splits: Sequence[Split]) -> list[tuple[str, _Head]]:
+    """A change at the front that one word in hundreds has, as `fechten` has `focht`, would only mislead."""
+    counts: Counter[tuple[str, _Head]] = Counter()
+    for head, count in Counter(split.head for split in splits).items():
+        for before in dict.fromkeys(replacement.partition(MOVED)[0] for replacement in head.replacements):
+            if before != head.letters:
+                counts[before, _undo(before, head.letters, "", "").head] += count
+    # Where tables are sparse or prefixes many, most heads are rare and all are needed.
+    rare = sum(count for count in counts.values() if count < 3)
+    fewest = 3 if len(splits) >= 200 and rare < len(splits) / 8 else 1
+    return [key for key, count in counts.most_common(MOST_HEADS) if count >= fewest]
+
+
+def _openings(heads: list[tuple[str, _Head]], forms: list[tuple[str, int]]) -> dict[str, tuple[int, dict[_Head, str]]]:
     """For each prefix: how many of its letters are rewritten, and what each head that fits makes of them."""
-    counts = Counter((prefix, readings[reading][0].head) for _, prefix, reading in forms)
-    heads = [key for key, count in counts.most_common(MOST_HEADS) if count >= fewest and key[1] != _NO_HEAD]
-    capitals = sorted({form[0] for form, _, _ in forms if form[:1].isupper()})
+    capitals = sorted({form[0] for form, _ in forms if form[:1].isupper()})
     openings = {}
     for opening in ["", *capitals, *(prefix for prefix, _ in heads)]:
         fitting = sorted((prefix, head) for prefix, head in heads if opening.startswith(prefix))
