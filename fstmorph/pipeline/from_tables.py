@@ -4,6 +4,7 @@ With a table for `sagen` and the lemma `fragen`, both are listed, and `geklagt` 
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
 from math import log
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from fstmorph.compiler.child import Child
 from fstmorph.compiler.guesser import guessing_analyser, guessing_generator
 from fstmorph.compiler.lexicon import compile_generator, compile_lexicon
 from fstmorph.core.tables import Entry, Table
+from fstmorph.core.tags import Tags
 from fstmorph.core.tiers import GUESSED, LISTED
 from fstmorph.errors import InputError
 from fstmorph.learn.rules.evidence import predict_tables
@@ -19,6 +21,7 @@ from fstmorph.learn.rules.model import Model, ModelSettings
 from fstmorph.learn.rules.record import RECORD_FILE, write_record
 from fstmorph.learn.rules.split import split_tables
 from fstmorph.pipeline.folder import Build, check_destination, write_build
+from fstmorph.pipeline.from_few_tables import forget_progress, learn_from_few, needs_field
 from fstmorph.pipeline.user_sources import Sources
 from fstmorph.progress import step
 
@@ -30,12 +33,17 @@ MOST_VARIANT_RANKS = 20
 
 def build_from_tables(sources: Sources, folder: Path) -> None:
     check_destination(folder)
-    write_build(folder, compile_tables(sources))
+    write_build(folder, compile_tables(sources, folder))
+    forget_progress(folder)
 
 
-def compile_tables(sources: Sources) -> Build:
+def compile_tables(sources: Sources, folder: Path) -> Build:
+    """`folder` is where long work notes its progress."""
+    tables = [table for table in sources.tables if table.cells]
+    lemmas = _new_lemmas(tables, sources)
+    few = learn_from_few(tables, lemmas, sources, folder) if needs_field(tables, sources.learner) else None
     with step("Extracting rules"):
-        splits = split_tables(sources.tables)
+        splits = split_tables(few.lessons if few else tables)
     if not splits:
         raise InputError("Rules are learned from inflection tables, and there are none. Give some with --tables.")
     guessed_analyser = Child(lambda: analyser_tier(GUESSED, guessing_analyser(splits)))
@@ -43,13 +51,14 @@ def compile_tables(sources: Sources) -> Build:
         model = Model(splits, ModelSettings())
     guessed_generator = Child(lambda: generator_tier(GUESSED, guessing_generator(model)))
     with step("Compiling the listed words"):
-        analyser, generator = _listed_tiers(list(_entries(model, sources)))
+        listed = few.listed if few else model.complete(tables) + predict_tables(model, lemmas, sources.counts)
+        analyser, generator = _listed_tiers(list(_entries(tables, listed, sources.counts)))
     return Build(
         [analyser, guessed_analyser.result()],
         [generator, guessed_generator.result()],
         sources.records,
-        {"learner": "rules"},
-        {RECORD_FILE: write_record(splits)},
+        {"learner": "mrf" if few else "rules"},
+        {RECORD_FILE: write_record(split_tables(tables)), **few.notes} if few else {RECORD_FILE: write_record(splits)},
     )
 
 
@@ -59,18 +68,22 @@ def _listed_tiers(entries: Sequence[Entry]) -> tuple[CompiledTier, CompiledTier]
     return analyser.result(), generator.result()
 
 
-def _entries(model: Model, sources: Sources) -> Iterator[Entry]:
-    """The given tables with their gaps filled, and the predicted tables of the lemmas that have none."""
-    tables = [table for table in sources.tables if table.cells]
-    given_cells = {(table.lemma, tags) for table in tables for tags in table.cells}
+def _new_lemmas(tables: Sequence[Table], sources: Sources) -> list[tuple[str, Tags]]:
+    """The listed lemmas that have no table."""
     features: dict[str, list[set[str]]] = {}
     for table in tables if sources.lemmas else ():
         features.setdefault(table.lemma, []).append({table.pos}.union(*table.cells))
-    new = [(text, tags) for text, tags in sources.lemmas if not any(set(tags) <= had for had in features.get(text, ()))]
-    predicted = predict_tables(model, new, sources.counts)
-    total = sum(sources.counts.values()) + 1
-    for given, table in zip([*tables, *[None] * len(predicted)], model.complete(tables) + predicted, strict=True):
-        rarity = _rarity(table, sources.counts, total)
+    return [
+        (text, tags) for text, tags in sources.lemmas if not any(set(tags) <= had for had in features.get(text, ()))
+    ]
+
+
+def _entries(tables: Sequence[Table], listed: Sequence[Table], counts: Mapping[str, int]) -> Iterator[Entry]:
+    """`listed` has the given tables with their gaps filled, and then the predicted tables."""
+    given_cells = {(table.lemma, tags) for table in tables for tags in table.cells}
+    total = sum(counts.values()) + 1
+    for given, table in zip_longest(tables, listed):
+        rarity = _rarity(table, counts, total)
         for tags, forms in table.cells.items():
             if given and tags in given.cells:
                 for rank, form in enumerate(forms):

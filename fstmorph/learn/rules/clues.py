@@ -84,7 +84,11 @@ class Viewer:
                 break
         return votes
 
+    def knows(self, word: str) -> bool:
+        return word in self._known
+
     def root(self, word: str) -> str:
+        """The word without its longest known prefix."""
         return next(
             (word[cut:] for cut in range(len(word) - SHORTEST_ROOT, 1, -1) if word[:cut] in self.prefixes), word
         )

@@ -5,6 +5,7 @@ ending `ingen`, and no more than that. An ending speaks for the words that match
 chiefly to the probes that part from all known words there.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from scipy.sparse import csr_array, vstack
 
 from fstmorph.learn.rules.edge_model import BATCH, EdgeModel
 from fstmorph.learn.rules.patterns import letters_of
-from fstmorph.learn.rules.probes import probe_words
+from fstmorph.learn.rules.probes import Probe, probe_words
 from fstmorph.progress import counted
 
 LONGEST_ENDING = 14
@@ -25,12 +26,15 @@ NO_PATTERN = -1
 
 
 class _Probes(NamedTuple):
-    words: list[str]
+    words: Sequence[str]
     known_lengths: np.ndarray
+    weights: np.ndarray
     beliefs: csr_array
 
     def only(self, rows: np.ndarray) -> "_Probes":
-        return _Probes([self.words[row] for row in rows], self.known_lengths[rows], self.beliefs[rows])
+        return _Probes(
+            [self.words[row] for row in rows], self.known_lengths[rows], self.weights[rows], self.beliefs[rows]
+        )
 
 
 def distil(model: EdgeModel, samples: int, most_endings: int) -> list[dict[str, int]]:
@@ -38,11 +42,11 @@ def distil(model: EdgeModel, samples: int, most_endings: int) -> list[dict[str, 
     state_count = model.memory.state_count
     if len(model.patterns) == 1:
         return [{"": NO_PATTERN, letters_of(model.patterns[0]): 0} for _ in range(state_count)]
-    known_lengths = probe_words(model.words, model.answers, model.viewer, samples) or {"": 0}
-    words = list(known_lengths)
+    made_up = probe_words(model.words, model.answers, model.viewer, samples) or [Probe("", 0, 1.0)]
+    words, known_lengths, weights = zip(*made_up, strict=True)
     batches = counted(range(0, len(words), BATCH), "Distilling")
     beliefs = vstack([_sparse(model.probabilities(words[start : start + BATCH])) for start in batches], format="csr")
-    probes = _Probes(words, np.array(list(known_lengths.values())), beliefs)
+    probes = _Probes(words, np.array(known_lengths), np.array(weights), beliefs)
     states = np.array([model.memory.state_after(word) for word in words])
 
     # For the states that no word reached.
@@ -70,7 +74,7 @@ def _sparse(probabilities: np.ndarray) -> csr_array:
 
 def _endings(model: EdgeModel, probes: _Probes, longest: int) -> list[tuple[float, str, int]]:
     """Each ending whose best pattern is better than that of the next shorter one, and by how much."""
-    words, known_lengths, beliefs = probes
+    words, known_lengths, weights, beliefs = probes
     # A last column stands for NO_PATTERN, which gets nothing right.
     agreement = np.pad(model.agreement, (0, 1))[:-1]
     ideal = np.concatenate(
@@ -81,9 +85,11 @@ def _endings(model: EdgeModel, probes: _Probes, longest: int) -> list[tuple[floa
     found = []
     for depth in range(longest + 1):
         numbers: dict[str, int] = {}
-        nodes = np.array([numbers.setdefault(words[row][len(words[row]) - depth :], len(numbers)) for row in active])
+        nodes = np.array(
+            [numbers.setdefault(words[row][len(words[row]) - depth :], len(numbers)) for row in active.tolist()]
+        )
         suffixes = list(numbers)
-        voices = np.where(known_lengths[active] <= depth, 1.0, PASSING)
+        voices = weights[active] * np.where(known_lengths[active] <= depth, 1.0, PASSING)
         pooled = csr_array((voices, (nodes, active)), (len(suffixes), len(words))) @ beliefs
         chosen = np.empty(len(suffixes), int)
         chosen[nodes] = inherited[active]

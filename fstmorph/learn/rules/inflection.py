@@ -18,6 +18,7 @@ from fstmorph.learn.rules.tries import Branch, EdgeTries, Endings, Line, Opening
 # The weight of a form whose group is not the likeliest of its part of speech: `Zeitung` as a masculine.
 UNLIKELY_GROUP = 2.0
 PROBES_A_TABLE = 150
+MOST_COPIED = 40_000
 
 
 @dataclass(frozen=True)
@@ -61,8 +62,9 @@ def _group_weights(model: Model, number: int) -> dict[str, float]:
 
 
 def _family_tries(family: FamilyModel, weights: dict[str, float], samples: int, most_endings: int) -> EdgeTries:
-    heads = distil(family.heads, samples // 2, most_endings // 4 + 20)
-    tails = distil(family.tails, samples, most_endings)
+    # Each different head of a word is a branch, with its own copy of the endings that follow.
+    branching = max(len(set(pattern)) for pattern in family.heads.patterns[:5])
+    heads = distil(family.heads, samples // 2, min(most_endings // 4, MOST_COPIED // 4 // branching) + 20)
     # The endings that a branch needs depend only on which cells it serves, for each class of ending.
     numbers: dict[tuple[tuple[int, ...], ...], int] = {}
     openings = {}
@@ -79,6 +81,7 @@ def _family_tries(family: FamilyModel, weights: dict[str, float], samples: int, 
             before, _, after = written.partition(MOVED)
             branches.append(Branch(before, numbers.setdefault(tuple(map(tuple, cells)), len(numbers)), after))
         openings[backwards[::-1]] = Opening(len(letters), tuple(branches))
+    tails = distil(family.tails, samples, min(most_endings, MOST_COPIED // len(numbers)))
     return EdgeTries(openings, list(_endings(family, tails, weights, list(numbers))), family.tracker)
 
 

@@ -7,6 +7,7 @@ like the known words that inflect unusually, since that is where a model changes
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from random import Random
+from typing import NamedTuple
 
 from fstmorph.learn.rules.clues import Viewer
 
@@ -17,10 +18,20 @@ MOST_PREFIXES = 40
 MOST_SOURCES = 12_000
 # How much attention a word gets if it inflects like all others with its last letters. The most is 1 more than this.
 ORDINARY = 0.15
+# Given `begraben`, the word `graben` is far likelier to exist than any splice.
+BARE_ROOT = 20.0
 
 
-def probe_words(words: Sequence[str], answers: Sequence[int], viewer: Viewer, count: int) -> dict[str, int]:
-    """Up to about `count` words, each with the length of the longest ending that it shares with a known word."""
+class Probe(NamedTuple):
+    """`known_length` is that of the longest ending which the word shares with a known one."""
+
+    word: str
+    known_length: int
+    weight: float
+
+
+def probe_words(words: Sequence[str], answers: Sequence[int], viewer: Viewer, count: int) -> list[Probe]:
+    """Up to about `count` different words."""
     chance = Random(0)
     examples = [(word, answer) for word, answer in zip(words, answers, strict=True) if word]
     examples = chance.sample(examples, min(len(examples), MOST_SOURCES, count // 4 + 1))
@@ -49,4 +60,8 @@ def probe_words(words: Sequence[str], answers: Sequence[int], viewer: Viewer, co
     for ending in chance.choices(list(attention), list(attention.values()), k=count) if count else ():
         shared = ending[: chance.choice((0, 1, 2, 2))]
         probes.append(chance.choice(beginnings.get(shared) or beginnings[""]) + ending)
-    return {word: next((len(word) - n for n in range(len(word)) if word[n:].lower() in sharing), 0) for word in probes}
+    weights = dict.fromkeys(probes, 1.0) | {root: BARE_ROOT for root in unusual_roots if not viewer.knows(root)}
+    return [
+        Probe(word, next((len(word) - n for n in range(len(word)) if word[n:].lower() in sharing), 0), weight)
+        for word, weight in weights.items()
+    ]
