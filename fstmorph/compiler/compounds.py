@@ -13,12 +13,12 @@ from itertools import chain
 import numpy as np
 
 from fstmorph.compiler.graph import without_empty_arcs
-from fstmorph.compiler.lexicon import entry_pairs, swapped
+from fstmorph.compiler.lexicon import entry_pairs, lightest_by_form, swapped
 from fstmorph.compiler.minimal import Pair, StandIns, minimal_transducer
 from fstmorph.core.fst import Fst
 from fstmorph.core.symbols import EPSILON, IDENTITY, PART_END, PART_START
 from fstmorph.core.tables import Entry
-from fstmorph.core.tags import parse_tags
+from fstmorph.core.tags import Tags, parse_tags
 from fstmorph.language import Language
 from fstmorph.learn.analogy import capitalised
 from fstmorph.learn.compounds import Compounding, Modifier
@@ -30,6 +30,7 @@ ANY_LETTER, HYPHEN = "any letter", "any hyphen"
 MOST_MODIFIERS = 9
 WEIGHT_OF_ANY_LETTER = 3.0
 WEIGHT_OF_HYPHEN = 4.0
+HOMOGRAPH_MARGIN = 1.5
 
 _START, _AFTER_HYPHEN, _IN_HYPHENATED, _AFTER_PARTICLE = "start", "after hyphen", "in hyphenated", "after particle"
 _OWN, _NEXT = "lexicon ", "continue in "
@@ -41,6 +42,8 @@ def compile_built(
     """Form to analysis, or the other way if `generating`. The `derived` entries are words as they stand."""
     lexicons = _Lexicons(generating)
     heads = _heads(compounding, listed)
+    if not generating:
+        heads.update({pos: _leading(entries, language.words.inherent.get(pos, ())) for pos, entries in heads.items()})
     lexicons.add_words(_START, derived)
     for pos in language.compounds.heads:
         _add_compounds(lexicons, compounding, heads[pos], pos, pos in language.compounds.hyphenated)
@@ -103,6 +106,17 @@ def _heads(compounding: Compounding, listed: Iterable[Entry]) -> dict[str, list[
         if (shift := compounding.heads.get((lemma, pos))) is not None and form.isalpha():
             heads[pos].append(Entry(lemma, form, tags, max(weight + shift, 0)))
     return heads
+
+
+def _leading(heads: list[Entry], inherent: Tags) -> list[Entry]:
+    """Without the readings of a far rarer homograph, such as `die Hut`, which would double those of `Strohhut`."""
+
+    def lexeme_and_form(entry: Entry) -> tuple[str, ...]:
+        return entry.lemma, entry.form, *(feature for feature in inherent if feature in entry.tags)
+
+    lightest = lightest_by_form(heads)
+    close = {lexeme_and_form(entry) for entry in heads if entry.weight <= lightest[entry.form] + HOMOGRAPH_MARGIN}
+    return [entry for entry in heads if lexeme_and_form(entry) in close]
 
 
 def _add_compounds(lexicons: _Lexicons, compounding: Compounding, heads: list[Entry], pos: str, hyphens: bool) -> None:

@@ -28,7 +28,10 @@ def pushed(fst: Fst, start_weight: float = 0.0) -> Fst:
 
 
 def without_empty_arcs(fst: Fst) -> Fst:
-    """Replace each arc that neither reads nor writes by the arcs after it. For a few, in no cycle, to no final state."""
+    """Replace each arc that neither reads nor writes by the arcs after it.
+
+    Such arcs must be few, form no cycle, and lead to no final state.
+    """
     arcs = fst.arcs
     while (empty := (arcs["input"] == 0) & (arcs["output"] == 0)).any():
         pieces = [arcs[~empty]]
@@ -64,6 +67,8 @@ def ordered(fst: Fst) -> tuple[Fst, int]:
     numbers[order] = np.arange(len(order))
     arcs = fst.arcs[numbers[fst.arcs["source"]] >= 0]
     arcs["source"], arcs["target"] = numbers[arcs["source"]], numbers[arcs["target"]]
+    # The runtime tries a state's last arc first.
+    arcs = arcs[np.argsort(-arcs["weight"], kind="stable")]
     return replace(fst, arcs=arcs, finals=fst.finals[order]), int((~in_tail[order]).sum())
 
 

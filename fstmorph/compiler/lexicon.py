@@ -44,14 +44,19 @@ def with_capitals(lexicon: Fst, cost: float) -> Fst:
 
 def hidden_lower_case(entries: Sequence[Entry], cost: float) -> list[Entry]:
     """Readings for `haus` as `Haus`, which no later tier could give, since the rare imperative of `hausen` answers."""
-    lightest: dict[str, float] = {}
-    for _, form, _, weight in entries:
-        if form.islower() and weight < lightest.get(form, inf):
-            lightest[form] = weight
+    lightest = lightest_by_form(entry for entry in entries if entry.form.islower())
     capitals = (entry for entry in entries if entry.form.istitle() and entry.form.lower() in lightest)
     lowered = [entry._replace(form=entry.form.lower(), weight=entry.weight + cost) for entry in capitals]
     winners = {(entry.lemma, entry.form) for entry in lowered if entry.weight < lightest[entry.form]}
     return [entry for entry in lowered if (entry.lemma, entry.form) in winners]
+
+
+def lightest_by_form(entries: Iterable[Entry]) -> dict[str, float]:
+    lightest: dict[str, float] = {}
+    for _, form, _, weight in entries:
+        if weight < lightest.get(form, inf):
+            lightest[form] = weight
+    return lightest
 
 
 def swapped(pairs: Iterable[Pair]) -> Iterator[Pair]:

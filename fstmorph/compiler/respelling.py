@@ -1,6 +1,8 @@
 """Puts a language's spelling rules in front of a transducer, so that it also reads `STRASSE` and `daß`."""
 
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
+from math import inf
 
 import numpy as np
 
@@ -8,10 +10,26 @@ from fstmorph.compiler import toolchain
 from fstmorph.compiler.compounds import ANY_LETTER, HYPHEN
 from fstmorph.compiler.graph import ordered, pushed, through_weights
 from fstmorph.compiler.guesser.reduce import merge_equal_states
+from fstmorph.compiler.lexicon import lightest_by_form
 from fstmorph.core.fst import WEIGHT_STEPS, Fst
 from fstmorph.core.symbols import EPSILON, IDENTITY, UNKNOWN, parse_flag
+from fstmorph.core.tables import Entry
+
+# The built tier reads the other spellings of rarer compounds, from their parts.
+HEAVIEST_COMPOUND = 15.5
+TWIN_MARGIN = 1.5
 
 _HIDDEN, _CHANGED = "hidden ", "changed "
+
+
+def worth_respelling(entries: Sequence[Entry], compounds: Container[str]) -> Iterator[Entry]:
+    """Leaves out rare compounds, and a noun such as `Gehen` that its twin in lower case would always beat."""
+    common = {entry.lemma for entry in entries if entry.weight <= HEAVIEST_COMPOUND}
+    lightest = lightest_by_form(entries)
+    for entry in entries:
+        beaten = lightest.get(entry.form.lower(), inf) + TWIN_MARGIN < lightest[entry.form]
+        if not beaten and (entry.lemma in common or entry.lemma not in compounds):
+            yield entry
 
 
 def only_respelled(rules: Fst, lexicon: Fst, reach: float) -> Fst:

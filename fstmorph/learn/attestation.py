@@ -46,7 +46,7 @@ def attest(growth: Growth, rule: Attestation, particles: Particles) -> list[Lexe
         if _is_attested(growth, rule, lemma, list(forms.values())):
             table = with_forms(lemma, model.table, forms)
             growth.add_attested_parts(table, model.extras)
-            added.append(Lexeme(table, rule.trust))
+            added.append(Lexeme(table, rule.trust, has_sure_case=not rule.capitalise))
             growth.add(added[-1])
     return added
 

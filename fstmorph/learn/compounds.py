@@ -15,6 +15,7 @@ from fstmorph.core.analysis import Part
 from fstmorph.core.tables import Entry, Table
 from fstmorph.core.tags import Tags
 from fstmorph.language import Language
+from fstmorph.learn.analogy import distinct_forms
 from fstmorph.learn.links import LONGEST_STRIP, RAREST_LINK, Link, Links, cuts
 
 SHORTEST_PART = 3
@@ -23,6 +24,11 @@ LEAST_PROBABILITY = {3: 1e-5, 4: 1e-6, 5: 2e-7, 6: 5e-8}
 LEAST_PROBABILITY_IF_LONGER = 2e-8
 # By its length, how many compounds make up for that.
 LEAST_COMPOUNDS = {3: 8, 4: 3}
+LEAST_COMPOUNDS_OF_TWIN = 3
+# A noun that looks like a suffix needs a compound for every so many other forms that end in it, up to a limit.
+FORMS_PER_COMPOUND = 10
+LEAST_COMPOUNDS_OF_SUFFIX = 15
+LONGEST_SUFFIX = 5
 # New compounds begin with fewer words than they end in, and each that can costs two copies in the automaton.
 LEAST_PROBABILITY_OF_MODIFIER = 4e-7
 # By its length, how much rarer than the whole a part may be.
@@ -102,12 +108,13 @@ def learn_compounding(tables: list[Table], entries: Iterable[Entry], language: L
     first_weights = shares(first_counts, [*settings.modifiers, _BOUND], LEAST_PROBABILITY_OF_MODIFIER)
     links = Links((split.first.lemma, split.link) for split in splits.values())
     modifiers = _modifiers(first_weights, links, splitter.irregular_forms)
+    doubtful = _doubtful_heads(tables, splits, head_counts)
     parts, heads = {}, {}
     for table in tables:
         word = _Word(table.lemma.lower(), table.pos)
         if word in splits:
             parts[table.lemma] = tuple(Part(table.lemma[a:b], a, b) for a, b in _spans(word, splits))
-        elif word in head_weights:
+        elif word in head_weights and word not in doubtful:
             heads[table.lemma, table.pos] = _rounded(head_weights[word] + log(probabilities[word]))
     particle_counts = {word: first_counts[_Word(word, _PARTICLE)] + 1 for word in particles.words}
     particle_total = sum(particle_counts.values())
@@ -240,6 +247,28 @@ class _Splitter:
 
     def _probability(self, word: _Word) -> float:
         return 1e-4 if word.pos == _BOUND else self._probabilities[word]
+
+
+def _doubtful_heads(tables: list[Table], splits: Mapping[_Word, _Split], counts: Counter[_Word]) -> set[_Word]:
+    """Words with few compounds that would read other words wrongly or twice.
+
+    The noun `Rufen` would read each `ausrufen` once more, and `Ische` would turn `zauberische` into a noun.
+    """
+    lower_case = [table for table in tables if table.lemma.islower()]
+    forms = {form for table in lower_case for form in distinct_forms(table)}
+    simple = {
+        form for table in lower_case if _Word(table.lemma, table.pos) not in splits for form in distinct_forms(table)
+    }
+    endings = Counter(form[-length:] for form in simple for length in range(SHORTEST_PART, LONGEST_SUFFIX + 1))
+    return {
+        word
+        for table in tables
+        if (word := _Word(table.lemma.lower(), table.pos)).lemma != table.lemma
+        and (
+            (word.lemma in forms and counts[word] < LEAST_COMPOUNDS_OF_TWIN)
+            or counts[word] < min(endings[word.lemma] // FORMS_PER_COMPOUND, LEAST_COMPOUNDS_OF_SUFFIX)
+        )
+    }
 
 
 def _probabilities(entries: Iterable[Entry]) -> dict[_Word, float]:

@@ -39,6 +39,7 @@ class Lexeme:
     `trust` scales its claim to a form that it shares, and `lemma_trust` scales its claim to the lemma once more.
     One with a `share` makes no claims, and has that part of its `base`'s frequency.
     One that is not `listed` is a derivation that nothing attests.
+    One with no sure case was seen only in a case-folded list, and may be no name at all.
     """
 
     table: Table
@@ -47,6 +48,7 @@ class Lexeme:
     listed: bool = True
     base: "Lexeme | None" = None
     share: float = 0.0
+    has_sure_case: bool = True
 
 
 class Inventory:

@@ -108,7 +108,8 @@ def _compile(
         if not vocabulary.listed:
             raise InputError(f"{language.folder / 'language.toml'} gives no words. Add a source or a word list.")
         with step("Learning compounds"):
-            compounding = learn_compounding(vocabulary.tables, vocabulary.listed, language)
+            tables = [table for table in vocabulary.tables if table.lemma not in vocabulary.caseless]
+            compounding = learn_compounding(tables, vocabulary.listed, language)
         tiers = LanguageTiers(language, vocabulary, compounding, spelling, patterns)
         # The later tiers take longest, so they start first.
         jobs = sorted(jobs, key=lambda job: -job.tier.weight)

@@ -6,16 +6,13 @@ from fstmorph.compiler.cascade import CompiledTier, analyser_tier, generator_tie
 from fstmorph.compiler.compounds import compile_built, spelled_out
 from fstmorph.compiler.guesser import TightSettings, tight_analyser, tight_generator
 from fstmorph.compiler.lexicon import compile_generator, compile_lexicon, hidden_lower_case, with_capitals
-from fstmorph.compiler.respelling import also_respelled, only_respelled
+from fstmorph.compiler.respelling import also_respelled, only_respelled, worth_respelling
 from fstmorph.core.fst import Fst
 from fstmorph.core.tiers import BUILT, GUESSED, LISTED, RESPELLED
 from fstmorph.language import Language
 from fstmorph.learn.compounds import Compounding
 from fstmorph.learn.rules.split import split_tables
 from fstmorph.pipeline.vocabulary import Vocabulary
-
-# The built tier reads the other spellings of rarer compounds, from their parts.
-HEAVIEST_RESPELLED_COMPOUND = 15.5
 
 
 @dataclass
@@ -40,11 +37,10 @@ class LanguageTiers:
 
     def respelled_analyser(self) -> CompiledTier:
         assert self.spelling
-        listed, parts = self.vocabulary.listed, self.compounding.parts
-        common = {entry.lemma for entry in listed if entry.weight <= HEAVIEST_RESPELLED_COMPOUND}
-        lexicon = compile_lexicon(
-            (entry for entry in listed if entry.lemma in common or entry.lemma not in parts), parts
-        )
+        parts = self.compounding.parts
+        # Otherwise `the` would come out as `The`.
+        cased = [entry for entry in self.vocabulary.listed if entry.lemma not in self.vocabulary.caseless]
+        lexicon = compile_lexicon(worth_respelling(cased, parts), parts)
         return analyser_tier(RESPELLED, only_respelled(self.spelling, lexicon, self.language.grammar.reach))
 
     def built_analyser(self) -> CompiledTier:

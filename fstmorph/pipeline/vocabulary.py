@@ -32,6 +32,8 @@ class Vocabulary:
     listed: list[Entry]
     derived: list[Entry]
     frequency: Frequency
+    # Lemmas whose capital is a guess.
+    caseless: set[str]
 
 
 def gather(language: Language) -> Vocabulary:
@@ -104,7 +106,8 @@ def _grow(growth: Growth, language: Language) -> None:
 
 def _weighed(inventory: Inventory, frequency: Frequency, language: Language, preferred: dict[str, str]) -> Vocabulary:
     lexemes = sorted(inventory, key=lambda lexeme: (not lexeme.listed, lexeme.table.lemma))
-    vocabulary = Vocabulary([lexeme.table for lexeme in lexemes if lexeme.listed], [], [], frequency)
+    caseless = {lexeme.table.lemma for lexeme in lexemes if not lexeme.has_sure_case}
+    vocabulary = Vocabulary([lexeme.table for lexeme in lexemes if lexeme.listed], [], [], frequency, caseless)
     entries = weigh(lexemes, frequency, language.weights, preferred)
     for readings in entries[: len(vocabulary.tables)]:
         vocabulary.listed.extend(readings)

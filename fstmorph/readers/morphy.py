@@ -92,6 +92,9 @@ def _verb(lemma: str, rows: Rows) -> Iterator[Table]:
         if form.islower():
             for tags in _verb_readings(form[-2:], bag):
                 found[tags][form] = None
+    # `find` and `wart` are as common as `geh`, though Morphy lists only `finde` and `warte`.
+    if imperatives := found.get(("V", "IMP", "2", "SG")):
+        imperatives.update({form[:-1]: None for form in imperatives if form.endswith(("de", "te"))})
     if all(tags in found for tags in _NEEDED_CELLS) and not any(_has_slipped(lemma, *row) for row in rows):
         yield Table(lemma, {tags: tuple(found[tags]) for tags in _VERB_CELLS if tags in found})
 

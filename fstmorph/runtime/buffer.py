@@ -67,9 +67,13 @@ class Buffer:
         return 0
 
     def append_number(self, number: cython.ulonglong) -> cython.int:
-        if number >= 10:
-            self.append_number(number // 10)
-        return self.append_byte(ord("0") + number % 10)
+        digits = cython.declare(cython.uchar[20])
+        start: cython.Py_ssize_t = 20
+        while number or start == 20:
+            start -= 1
+            digits[start] = ord("0") + number % 10
+            number //= 10
+        return self.append(cython.address(digits[start]), 20 - start)
 
     def take(self) -> bytes:
         """The contents, which leave the buffer."""

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 
 import cython
+from cython.cimports.fstmorph.runtime.batch import MAX_WORDS
 from cython.cimports.fstmorph.runtime.buffer import Buffer
+from cython.cimports.fstmorph.runtime.listing import Query
 from cython.cimports.fstmorph.runtime.lookup import Lookup, Reading
 from cython.cimports.libc.string import memchr
 
@@ -12,59 +14,78 @@ from fstmorph.core.analysis import Form
 
 def list_analyses(lookup: Lookup, lines: bytes) -> bytes:
     """`lines` are whole lines of UTF-8, each ending in a line feed."""
-    return _list(lookup, None, lines)
+    out: Buffer = Buffer()
+    out.reserve(8 * len(lines))
+    rest: cython.p_const_uchar = lines
+    end: cython.p_const_uchar = rest + len(lines)
+    queries = cython.declare(Query[MAX_WORDS])
+    word: cython.Py_ssize_t
+    i: cython.Py_ssize_t
+    while rest < end:
+        lookup.batch.clear()
+        is_full: cython.bint = False
+        while rest < end and not is_full:
+            query = _next_query(cython.address(rest), end)
+            queries[lookup.batch.count] = query
+            is_full = lookup.batch.add(query.text, query.length)
+        lookup.find_batch(len(lookup.tiers), False)
+        for word in range(lookup.batch.count):
+            count: cython.Py_ssize_t = lookup.batch.words[word].reading_count
+            for i in range(count):
+                reading: Reading = lookup.readings(word)[i]
+                _append_row(out, queries[word], lookup.spelled.data + reading.start, reading.length, reading.weight)
+            _close(out, queries[word], count)
+    return out.take()
 
 
 def list_forms(generate: Callable[[str], list[Form]], lines: bytes) -> bytes:
-    return _list(None, generate, lines)
+    out: Buffer = Buffer()
+    rest: cython.p_const_uchar = lines
+    end: cython.p_const_uchar = rest + len(lines)
+    while rest < end:
+        query = _next_query(cython.address(rest), end)
+        forms = generate(query.text[: query.length].decode("utf-8"))
+        for form in forms:
+            answer: bytes = form.text.encode()
+            _append_row(out, query, answer, len(answer), form.weight)
+        _close(out, query, len(forms))
+    return out.take()
 
 
 @cython.cfunc
-def _list(lookup: Lookup | None, generate: Callable[[str], list[Form]] | None, lines: bytes) -> bytes:
-    out: Buffer = Buffer()
-    out.reserve(4 * len(lines))
-    rest: cython.p_const_uchar = lines
-    end: cython.p_const_uchar = rest + len(lines)
-    i: cython.Py_ssize_t
-    while True:
-        line_end: cython.p_const_uchar = cython.cast(cython.p_const_uchar, memchr(rest, ord("\n"), end - rest))
-        if line_end == cython.NULL:
-            return out.take()
-        query: cython.p_const_uchar = rest
-        rest = line_end + 1
-        while query < line_end and query[0] <= ord(" "):
-            query += 1
-        length: cython.Py_ssize_t = line_end - query
-        while length and query[length - 1] <= ord(" "):
-            length -= 1
+@cython.exceptval(check=False)
+def _next_query(rest: cython.pointer[cython.p_const_uchar], end: cython.p_const_uchar) -> Query:
+    """The next line, without the spaces around it."""
+    start: cython.p_const_uchar = rest[0]
+    stop: cython.p_const_uchar = cython.cast(cython.p_const_uchar, memchr(start, ord("\n"), end - start))
+    stop = end if stop == cython.NULL else stop
+    rest[0] = stop + 1
+    while start < stop and start[0] <= ord(" "):
+        start += 1
+    while start < stop and (stop - 1)[0] <= ord(" "):
+        stop -= 1
+    return Query(text=start, length=stop - start)
 
-        size_before: cython.Py_ssize_t = out.size
-        if length and lookup is not None:
-            for i in range(lookup.find(query, length, len(lookup.tiers), False)):
-                reading: Reading = lookup.readings[i]
-                _append_row(out, query, length, lookup.spelled.data + reading.start, reading.length, reading.weight)
-        elif length and generate is not None:
-            for form in generate(query[:length].decode("utf-8", "surrogateescape")):
-                answer: bytes = form.text.encode()
-                _append_row(out, query, length, answer, len(answer), form.weight)
-        if out.size == size_before:
-            out.append(query, length)
-            out.append_byte(ord("\t"))
-            out.append(query, length)
-            out.append(b"+?\tinf\n", 7)
-        out.append_byte(ord("\n"))
+
+@cython.cfunc
+def _close(out: Buffer, query: Query, answer_count: cython.Py_ssize_t) -> cython.int:
+    if not answer_count:
+        out.append(query.text, query.length)
+        out.append_byte(ord("\t"))
+        out.append(query.text, query.length)
+        out.append(b"+?\tinf\n", 7)
+    return out.append_byte(ord("\n"))
 
 
 @cython.cfunc
 def _append_row(
     out: Buffer,
-    query: cython.p_const_uchar,
-    query_length: cython.Py_ssize_t,
+    query: Query,
     answer: cython.p_const_uchar,
     answer_length: cython.Py_ssize_t,
     weight: cython.double,
 ) -> cython.int:
-    out.append(query, query_length)
+    out.append(query.text, query.length)
     out.append_byte(ord("\t"))
     out.append(answer, answer_length)
     out.append_byte(ord("\t"))

@@ -1,7 +1,7 @@
 cimport cython
+from fstmorph.runtime.batch cimport Batch
 from fstmorph.runtime.buffer cimport Buffer
-from fstmorph.runtime.search cimport MAX_PATHS, Search
-from fstmorph.runtime.transducer cimport Transducer
+from fstmorph.runtime.search cimport Search
 
 cdef struct Reading:
     Py_ssize_t start
@@ -14,22 +14,22 @@ cdef struct Reading:
 cdef class Lookup:
     cdef readonly tuple tiers
     cdef Py_ssize_t sure_tier_count
-    cdef bint normalises
-    cdef readonly Search search
-    cdef bytes word
-    cdef const unsigned char* text
-    cdef Py_ssize_t length
-    cdef Py_ssize_t tier
+    cdef Batch batch
+    cdef Search search
     cdef Buffer spelled
-    cdef Reading[MAX_PATHS] readings
-    cdef Py_ssize_t reading_count
+    cdef Reading* reading_slabs
     cdef dict known_tags
 
+    cdef Reading* readings(self, Py_ssize_t word) noexcept
     cdef Py_ssize_t find(
         self, const unsigned char* text, Py_ssize_t length, Py_ssize_t tier_count, bint lemma_only
     ) except -1
-    cdef int _set_text(self, const unsigned char* text, Py_ssize_t length) except -1
-    cdef Py_ssize_t _find_in(self, Py_ssize_t tier, bint lemma_only, bint any_features) except -1
+    cdef int find_batch(self, Py_ssize_t tier_count, bint lemma_only) except -1
+    cdef str best_lemma(self, Py_ssize_t word, str fallback)
+    cdef Py_ssize_t _find_in(
+        self, Py_ssize_t tier, Py_ssize_t first, Py_ssize_t end, bint lemma_only, bint any_features
+    ) except -1
+    cdef int _insert(self, Py_ssize_t word, Reading new, bint merging) except -1
     cdef Reading _spell(self, unsigned int path, bint with_features) except *
     cdef bint _precedes(self, Reading* first, Reading* second) noexcept
     cdef str _letters(self, unsigned int path)

@@ -1,39 +1,47 @@
 """Asks the tiers of a cascade in turn, and spells out the paths of the first that answers."""
 
-from unicodedata import normalize
-
 import cython
-from cython.cimports.fstmorph.runtime.buffer import Buffer
+from cython.cimports.fstmorph.runtime.batch import MAX_WORDS, Batch
+from cython.cimports.fstmorph.runtime.buffer import Buffer, allocate
 from cython.cimports.fstmorph.runtime.lookup import Reading
-from cython.cimports.fstmorph.runtime.search import MAX_PATHS, MAX_WORD_BYTES, Search, Step
+from cython.cimports.fstmorph.runtime.search import MAX_PATHS, Search, Step
 from cython.cimports.fstmorph.runtime.transducer import COPY, FEATURE, LETTER, Symbol, Transducer
+from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memcmp, memcpy, memmove
 
 from fstmorph.core.analysis import Analysis, Form, Part
 from fstmorph.core.tags import Tags
 from fstmorph.core.tiers import MARKS
+from fstmorph.runtime.batch import normalised
 
 # Only a cycle that writes makes a longer reading.
 MAX_READING_BYTES = cython.declare(cython.Py_ssize_t, 1 << 14)
-# UTF-8 with no byte this high stays below U+0300, where all text is in NFC.
-FIRST_COMBINING_BYTE = cython.declare(cython.uchar, 0xCC)
-LAST_BYTE_OF_SOFT_HYPHEN = cython.declare(cython.uchar, 0xAD)
+# Room for one word's readings. A power of two would put all words on one line of the processor's cache.
+SLAB = cython.declare(cython.Py_ssize_t, MAX_PATHS + 3)
 MAX_KNOWN_TAGS = cython.declare(cython.Py_ssize_t, 1 << 16)
 
 _new_tuple = tuple.__new__
 
 
 class Lookup:
-    """One thread's view of a cascade. `readings` point into `spelled`, and last until the next search."""
+    """One thread's view of a cascade. Readings point into `spelled`, and last until the next search."""
 
     def __init__(self, tiers: tuple[Transducer, ...]) -> None:
         self.tiers = tiers
         self.sure_tier_count = sum([not tier.guesses for tier in tiers])
         # Someone else's transducer may well list decomposed letters.
-        self.normalises = tiers[0].is_ours
-        self.search = Search()
+        self.batch = Batch(tiers[0].is_ours)
+        self.search = Search(self.batch)
         self.spelled = Buffer()
+        self.reading_slabs = cython.cast(cython.pointer[Reading], allocate(MAX_WORDS * SLAB, cython.sizeof(Reading)))
         self.known_tags = dict[tuple[int, ...], Tags]()
+
+    def __dealloc__(self) -> None:
+        free(self.reading_slabs)
+
+    def readings(self, word: cython.Py_ssize_t) -> cython.pointer[Reading]:
+        """Those of one word of the batch, best first."""
+        return self.reading_slabs + word * SLAB
 
     def find(
         self,
@@ -42,60 +50,79 @@ class Lookup:
         tier_count: cython.Py_ssize_t,
         lemma_only: cython.bint,
     ) -> cython.Py_ssize_t:
-        """Count the readings from the first of `tier_count` tiers to answer. `lemma_only` gives the best lemma."""
-        self._set_text(text, length)
+        """Look up one word as a batch of its own, and count its readings."""
+        self.batch.clear()
+        self.batch.add(text, length)
+        self.find_batch(tier_count, lemma_only)
+        return self.batch.words[0].reading_count
+
+    def find_batch(self, tier_count: cython.Py_ssize_t, lemma_only: cython.bint) -> cython.int:
+        """Give each word the readings of the first of `tier_count` tiers to answer, or only their lemmas."""
+        self.spelled.size = 0
+        answered: cython.Py_ssize_t = 0
         tier: cython.Py_ssize_t
         for tier in range(tier_count):
-            if self._find_in(tier, lemma_only, False):
-                return self.reading_count
+            if answered < self.batch.count:
+                answered += self._find_in(tier, 0, self.batch.count, lemma_only, False)
         return 0
 
-    def _set_text(self, text: cython.p_const_uchar, length: cython.Py_ssize_t) -> cython.int:
-        self.text = text
-        self.length = length
-        if self.normalises and length <= MAX_WORD_BYTES:
-            i: cython.Py_ssize_t
-            for i in range(length):
-                if text[i] >= FIRST_COMBINING_BYTE or text[i] == LAST_BYTE_OF_SOFT_HYPHEN:
-                    composed = _normalised(text[:length].decode("utf-8", "surrogateescape"))
-                    self.word = composed.encode("utf-8", "surrogateescape")
-                    self.text = self.word
-                    self.length = len(self.word)
-                    break
-        return 0
+    def best_lemma(self, word: cython.Py_ssize_t, fallback: str) -> str:
+        best: cython.pointer[Reading] = self.readings(word)
+        if not self.batch.words[word].reading_count or not best.length:
+            return fallback
+        return (self.spelled.data + best.start)[: best.length].decode("utf-8")
 
     def _find_in(
-        self, tier: cython.Py_ssize_t, lemma_only: cython.bint, any_features: cython.bint
+        self,
+        tier: cython.Py_ssize_t,
+        first: cython.Py_ssize_t,
+        end: cython.Py_ssize_t,
+        lemma_only: cython.bint,
+        any_features: cython.bint,
     ) -> cython.Py_ssize_t:
+        """Count the words from `first` to `end` that this tier is the first to answer."""
         fst: Transducer = cython.cast(Transducer, self.tiers[tier])
-        # Only without negative weights is the first path found sure to be the best, and ours have none.
-        limit: cython.Py_ssize_t = 1 if lemma_only and fst.is_ours else MAX_PATHS
-        self.tier = tier
-        self.reading_count = self.spelled.size = 0
+        # Someone else's transducer may have negative weights.
+        best_only: cython.bint = lemma_only and fst.is_ours
+        answered: cython.Py_ssize_t = 0
         i: cython.Py_ssize_t
-        j: cython.Py_ssize_t
-        for i in range(self.search.run(fst, self.text, self.length, limit, any_features)):
+        if not self.search.run(fst, first, end, best_only, any_features):
+            for i in range(first, end):
+                answered += self._find_in(tier, i, i + 1, lemma_only, any_features)
+            return answered
+        for i in range(self.search.path_count):
+            last: cython.pointer[Step] = self.search.steps + self.search.paths[i]
+            word: cython.Py_ssize_t = self.batch.owners[last.position]
+            if best_only and last.weight > self.search.bounds[word]:
+                continue
             new: Reading = self._spell(self.search.paths[i], not lemma_only)
-            if new.length > MAX_READING_BYTES:
-                continue
-            place: cython.Py_ssize_t = self.reading_count
-            # In a table, equal forms belong to different cells.
-            for j in range(0 if any_features else self.reading_count):
-                old: cython.pointer[Reading] = cython.address(self.readings[j])
-                if old.length == new.length and not memcmp(
-                    self.spelled.data + old.start, self.spelled.data + new.start, new.length
-                ):
-                    place = j
-                    break
-            if place == self.reading_count:
-                self.reading_count += 1
-            elif not new.weight < self.readings[place].weight:
-                continue
-            while place and self._precedes(cython.address(new), cython.address(self.readings[place - 1])):
-                self.readings[place] = self.readings[place - 1]
-                place -= 1
-            self.readings[place] = new
-        return self.reading_count
+            if new.length <= MAX_READING_BYTES:
+                answered += not self.batch.words[word].reading_count
+                self.batch.words[word].tier = tier
+                # In a table, equal forms belong to different cells.
+                self._insert(word, new, not any_features)
+        return answered
+
+    def _insert(self, word: cython.Py_ssize_t, new: Reading, merging: cython.bint) -> cython.int:
+        """Put a reading in its place. When `merging`, only the lighter of two that are spelled alike stays."""
+        readings: cython.pointer[Reading] = self.readings(word)
+        place: cython.Py_ssize_t = self.batch.words[word].reading_count
+        i: cython.Py_ssize_t
+        for i in range(place if merging else 0):
+            if readings[i].length == new.length and not memcmp(
+                self.spelled.data + readings[i].start, self.spelled.data + new.start, new.length
+            ):
+                if not new.weight < readings[i].weight:
+                    return 0
+                place = i
+                break
+        else:
+            self.batch.words[word].reading_count += 1
+        while place and self._precedes(cython.address(new), readings + place - 1):
+            readings[place] = readings[place - 1]
+            place -= 1
+        readings[place] = new
+        return 0
 
     def _precedes(self, first: cython.pointer[Reading], second: cython.pointer[Reading]) -> cython.bint:
         """Ties within a lemma go alphabetically. Those between lemmas stay as found, so that `stem` agrees."""
@@ -120,7 +147,7 @@ class Lookup:
             text: cython.p_const_uchar = symbol.text
             length: cython.Py_ssize_t = symbol.length
             if symbol.kind == COPY and step.position > self.search.steps[path].position:
-                text = self.text + self.search.offsets[step.position - 1]
+                text = cython.address(self.batch.text[self.search.offsets[step.position - 1]])
                 length = self.search.offsets[step.position] - self.search.offsets[step.position - 1]
             elif not (symbol.kind == LETTER or (symbol.kind == FEATURE and with_features)):
                 continue
@@ -151,7 +178,7 @@ class Lookup:
             if number < self.search.fst.symbol_count and self.search.fst.symbols[number].kind == FEATURE:
                 numbers.append(number)
             path = step.previous
-        key = (self.tier, *numbers)
+        key = (self.batch.words[0].tier, *numbers)
         tags: Tags | None = self.known_tags.get(key)
         if tags is None:
             if len(self.known_tags) >= MAX_KNOWN_TAGS:
@@ -165,7 +192,8 @@ class Lookup:
     def _parts(self, path: cython.uint, word: str) -> tuple:
         fst: Transducer = self.search.fst
         spans: list[tuple[int, int]] = []
-        end: cython.Py_ssize_t = self.length
+        end: cython.Py_ssize_t = self.batch.words[0].length
+        path = self.search.steps[path].previous
         while path:
             step: cython.pointer[Step] = self.search.steps + path
             if step.reads == fst.part_start:
@@ -176,7 +204,7 @@ class Lookup:
         if not spans:
             return ()
         spans.append((0, end))
-        searched: bytes = self.text[: self.length]
+        searched: bytes = self.batch.text[: self.batch.words[0].length]
         cuts = [[_offset_in(word, searched[:offset].decode()) for offset in span] for span in reversed(spans)]
         texts = [(word[start:stop].rstrip("-\N{SOFT HYPHEN}"), start) for start, stop in cuts]
         return tuple([Part(text, start, start + len(text)) for text, start in texts if text])
@@ -186,39 +214,37 @@ class Lookup:
         found = []
         i: cython.Py_ssize_t
         for i in range(self.find(text, len(text), len(self.tiers), False)):
-            path: cython.uint = self.readings[i].path
+            path: cython.uint = self.readings(0)[i].path
             tags = self._features(path, False)
-            fields = self._letters(path), tags, self.readings[i].weight, self.search.fst.tier, self._parts(path, word)
+            fields = (
+                self._letters(path),
+                tags,
+                self.readings(0)[i].weight,
+                self.search.fst.tier,
+                self._parts(path, word),
+            )
             found.append(_new_tuple(Analysis, fields))
         return found
-
-    def lemma(self, word: str) -> str:
-        """The best lemma, or the word itself."""
-        text: bytes = word.encode("utf-8", "surrogatepass")
-        if not self.find(text, len(text), len(self.tiers), True) or not self.readings[0].length:
-            return word
-        return (self.spelled.data + self.readings[0].start)[: self.readings[0].length].decode("utf-8")
 
     def forms(self, tier: int, analysis: str, any_features: bool) -> list[Form]:
         """What one tier of a generator writes for the analysis, or for all that extend it by features."""
         text: bytes = analysis.encode("utf-8", "surrogatepass")
-        self._set_text(text, len(text))
+        self.batch.clear()
+        self.batch.add(text, len(text))
+        self.spelled.size = 0
+        self._find_in(tier, 0, 1, False, any_features)
         found = []
         i: cython.Py_ssize_t
-        for i in range(self._find_in(tier, False, any_features)):
-            reading: Reading = self.readings[i]
+        for i in range(self.batch.words[0].reading_count):
+            reading: Reading = self.readings(0)[i]
             form = self.spelled.data[reading.start : reading.start + reading.length].decode("utf-8")
             fields = form, self._features(reading.path, True), reading.weight, self.search.fst.tier
             found.append(_new_tuple(Form, fields))
         return found
 
 
-def _normalised(word: str) -> str:
-    return normalize("NFC", word.replace("\N{SOFT HYPHEN}", ""))
-
-
 def _offset_in(word: str, composed_prefix: str) -> int:
     """How many characters of the word, which may be decomposed, make up the prefix."""
     if word.isascii() or word.startswith(composed_prefix):
         return len(composed_prefix)
-    return max([end for end in range(len(word) + 1) if len(_normalised(word[:end])) <= len(composed_prefix)])
+    return max([end for end in range(len(word) + 1) if len(normalised(word[:end])) <= len(composed_prefix)])

@@ -1,11 +1,17 @@
 cimport cython
+from fstmorph.runtime.batch cimport BATCH_BYTES, MAX_WORDS, Batch
 from fstmorph.runtime.transducer cimport Transducer
 
-cdef enum:
-    MAX_WORD_BYTES = 1024
-    MAX_PATHS = 4096
+cdef extern from *:
+    void prefetch "__builtin_prefetch"(const void* place) noexcept nogil
 
-# The last arc of a partial path.
+cdef enum:
+    MAX_PATHS = 4096
+    MAX_STEPS = 1048576
+    # How many steps ahead the arcs are fetched. Their index entries are fetched twice as far ahead.
+    LOOKAHEAD = 6
+
+# The last arc of a partial path. Its position is in the batch.
 cdef struct Step:
     unsigned int state
     unsigned int previous
@@ -18,15 +24,13 @@ cdef struct Step:
 @cython.final
 cdef class Search:
     cdef Transducer fst
-    cdef unsigned short[MAX_WORD_BYTES + 1] numbers
-    cdef unsigned short[MAX_WORD_BYTES + 1] offsets
-    cdef unsigned int length
+    cdef Batch batch
+    cdef unsigned short[BATCH_BYTES] numbers
+    cdef unsigned short[BATCH_BYTES] offsets
+    cdef float[MAX_WORDS] bounds
+    cdef unsigned int word_count
     cdef Step* steps
-    cdef readonly unsigned int step_count
-    cdef unsigned int step_budget
-    cdef unsigned long long* heap
-    cdef size_t heap_size
-    cdef unsigned long long held
+    cdef unsigned int* queue
     cdef int* flag_values
     cdef size_t flag_value_count
     cdef unsigned long long* visit_keys
@@ -34,16 +38,14 @@ cdef class Search:
     cdef unsigned int[MAX_PATHS] paths
     cdef Py_ssize_t path_count
 
-    cdef Py_ssize_t run(
-        self, Transducer fst, const unsigned char* text, Py_ssize_t length, Py_ssize_t limit, bint any_features
+    cdef bint run(
+        self, Transducer fst, Py_ssize_t first, Py_ssize_t end, bint best_only, bint any_features
     ) except -1
-    cdef bint _explore(self, Py_ssize_t limit, bint any_features, int max_visits) noexcept nogil
-    cdef inline void _follow_silent(self, unsigned int here, size_t arc, bint more_input) noexcept nogil
-    cdef inline bint _follow(self, unsigned int here, unsigned int symbol, unsigned int position) noexcept nogil
-    cdef inline void _extend(
-        self, unsigned int here, size_t arc, unsigned int position, unsigned int flags
+    cdef bint _explore(self, bint best_only, bint any_features, int max_visits) noexcept nogil
+    cdef unsigned int _follow_silent(
+        self, unsigned int here, unsigned int count, size_t arc, bint more_input
     ) noexcept nogil
-    cdef inline void _offer(self, Step step) noexcept nogil
-    cdef inline unsigned int _take_next(self, bint diving) noexcept nogil
+    cdef unsigned int _follow_wild(self, unsigned int here, unsigned int count, unsigned int symbol) noexcept nogil
+    cdef unsigned int _finish(self, unsigned int here, unsigned int count, bint any_features) noexcept nogil
     cdef long long _apply_flag(self, unsigned int flags, unsigned int number) noexcept nogil
     cdef int _visit(self, Step* step) noexcept nogil

@@ -1,4 +1,9 @@
-"""Best-first search for the paths of a transducer that read a word. Every lookup goes through here.
+"""The search for the paths of a transducer that read a batch of words. Every lookup goes through here.
+
+All words advance together, and the arcs that a step will need are fetched while others are taken. Once a
+word is read, its lightest arc goes first, and what can't beat the best path so far may be dropped.
+Cycles and exponential ambiguity exhaust that search. It is then repeated for each word strictly best first,
+with a cap on how often a state is entered at one position, which still finds as many best paths as the cap.
 
 A state is a place in the index table, whose entry for a symbol points to that symbol's arcs; or, if
 all its arcs read one symbol, a place in the transition table, with the arcs right behind it. Every
@@ -6,9 +11,11 @@ place that comes from the file is checked against the size of its table.
 """
 
 import cython
+from cython.cimports.fstmorph.runtime.batch import Batch, Word
 from cython.cimports.fstmorph.runtime.buffer import allocate, read_int, read_short
-from cython.cimports.fstmorph.runtime.search import MAX_WORD_BYTES, Step
-from cython.cimports.fstmorph.runtime.transducer import FEATURE, FLAG, NO_SYMBOL, SILENT, Symbol, Transducer
+from cython.cimports.fstmorph.runtime.search import LOOKAHEAD, MAX_PATHS, MAX_STEPS, Step, prefetch
+from cython.cimports.fstmorph.runtime.transducer import FEATURE, FLAG, NO_SYMBOL, SILENT, Symbol, Tables, Transducer
+from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memcpy, memset
 
@@ -16,12 +23,7 @@ from fstmorph.errors import ModelError
 
 IN_TRANSITIONS = cython.declare(cython.uint, 0x80000000)
 NO_PLACE = cython.declare(cython.uint, 0xFFFFFFFF)
-NOTHING_HELD = cython.declare(cython.ulonglong, 0xFFFFFFFFFFFFFFFF)
-# The position of a step that has left a final state.
-ACCEPTED = cython.declare(cython.ushort, 0xFFFF)
-
 PLAIN_STEPS = cython.declare(cython.uint, 1 << 17)
-MAX_STEPS = cython.declare(cython.uint, 1 << 20)
 MAX_FLAG_VALUES = cython.declare(cython.size_t, 1 << 23)
 VISIT_SLOTS = cython.declare(cython.size_t, 1 << 21)
 GUARDED_VISITS = cython.declare(cython.int, 32)
@@ -31,9 +33,9 @@ GUARDED_VISITS = cython.declare(cython.int, 32)
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _weight_at(fst: Transducer, place: cython.p_const_uchar) -> cython.float:
+def _weight_at(tables: Tables, place: cython.p_const_uchar) -> cython.float:
     weight: cython.float = 0
-    if fst.transition_size == 12:
+    if tables.transition_size == 12:
         bits: cython.uint = read_int(place)
         memcpy(cython.address(weight), cython.address(bits), 4)
     return weight
@@ -43,13 +45,13 @@ def _weight_at(fst: Transducer, place: cython.p_const_uchar) -> cython.float:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _first_arc(fst: Transducer, state: cython.uint, symbol: cython.uint) -> cython.size_t:
+def _first_arc(tables: Tables, state: cython.uint, symbol: cython.uint) -> cython.size_t:
     """Where the state's arcs for the symbol would begin. The caller checks the place, and what the arc reads."""
     if state >= IN_TRANSITIONS:
         return state - IN_TRANSITIONS + 1
     entry: cython.size_t = state + 1 + symbol
-    if entry < fst.index_count and read_short(fst.index + 6 * entry) == symbol:
-        return read_int(fst.index + 6 * entry + 2) - IN_TRANSITIONS
+    if entry < tables.index_count and read_short(tables.index + 6 * entry) == symbol:
+        return read_int(tables.index + 6 * entry + 2) - IN_TRANSITIONS
     return NO_PLACE
 
 
@@ -57,34 +59,136 @@ def _first_arc(fst: Transducer, state: cython.uint, symbol: cython.uint) -> cyth
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _final_weight_place(fst: Transducer, state: cython.uint) -> cython.p_const_uchar:
+def _final_weight_place(tables: Tables, state: cython.uint) -> cython.p_const_uchar:
     """NULL if the state is not final."""
     entry: cython.p_const_uchar
     if state >= IN_TRANSITIONS:
-        if state - IN_TRANSITIONS < fst.transition_count:
-            entry = fst.transitions + fst.transition_size * (state - IN_TRANSITIONS)
+        if state - IN_TRANSITIONS < tables.transition_count:
+            entry = tables.transitions + tables.transition_size * (state - IN_TRANSITIONS)
             if read_int(entry) == NO_PLACE and read_int(entry + 4) == 1:
                 return entry + 8
-    elif state < fst.index_count:
-        entry = fst.index + 6 * cython.cast(cython.size_t, state)
+    elif state < tables.index_count:
+        entry = tables.index + 6 * cython.cast(cython.size_t, state)
         if read_short(entry) == NO_SYMBOL and read_int(entry + 2) != NO_PLACE:
             return entry + 2
     return cython.NULL
 
 
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _arc_place(tables: Tables, state: cython.uint, symbol: cython.uint) -> cython.p_const_uchar:
+    """As `_first_arc`, but only a guess, for which the processor has no branch to mispredict."""
+    is_indexed: cython.uint = state < IN_TRANSITIONS
+    entry: cython.size_t = min(cython.cast(cython.size_t, (state + 1 + symbol) * is_indexed), tables.index_count - 1)
+    place: cython.uint = read_int(tables.index + 6 * entry + 2) * is_indexed + (state + 1) * (1 - is_indexed)
+    return tables.transitions + tables.transition_size * (place & ~IN_TRANSITIONS)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _reads_nothing(tables: Tables, arc: cython.size_t) -> cython.bint:
+    reads: cython.uint = read_short(tables.transitions + tables.transition_size * arc)
+    return reads < tables.symbol_count and tables.symbols[reads].kind >= SILENT
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _follow(
+    tables: Tables,
+    steps: cython.pointer[Step],
+    here: cython.uint,
+    count: cython.uint,
+    symbol: cython.uint,
+    position: cython.uint,
+) -> cython.uint:
+    """Add a step for each arc that reads the symbol, and return the new count of steps."""
+    arc: cython.size_t = NO_PLACE if symbol == NO_SYMBOL else _first_arc(tables, steps[here].state, symbol)
+    while arc < tables.transition_count and count < MAX_STEPS:
+        entry: cython.p_const_uchar = tables.transitions + tables.transition_size * arc
+        if read_short(entry) != symbol:
+            break
+        count += _extend(tables, steps, here, count, entry, position, steps[here].flags)
+        arc += 1
+    return count
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _extend(
+    tables: Tables,
+    steps: cython.pointer[Step],
+    here: cython.uint,
+    count: cython.uint,
+    entry: cython.p_const_uchar,
+    position: cython.uint,
+    flags: cython.uint,
+) -> cython.bint:
+    """Write the step along the arc at `entry` behind the others, and say whether the arc is sound."""
+    step: cython.pointer[Step] = steps + count
+    step.state, step.previous, step.flags, step.position = read_int(entry + 4), here, flags, position
+    step.reads, step.writes = read_short(entry), read_short(entry + 2)
+    step.weight = steps[here].weight + _weight_at(tables, entry + 8)
+    return step.writes < tables.symbol_count
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _precedes(steps: cython.pointer[Step], one: cython.uint, other: cython.uint) -> cython.bint:
+    """The newer first among equals, so that a path is finished before its twins are begun."""
+    return steps[one].weight < steps[other].weight or (steps[one].weight == steps[other].weight and one > other)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _sift_up(heap: cython.p_uint, hole: cython.size_t, steps: cython.pointer[Step]) -> cython.void:
+    while hole and _precedes(steps, heap[hole], heap[(hole - 1) // 2]):
+        heap[hole], heap[(hole - 1) // 2] = heap[(hole - 1) // 2], heap[hole]
+        hole = (hole - 1) // 2
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _take_top(heap: cython.p_uint, size: cython.size_t, steps: cython.pointer[Step]) -> cython.uint:
+    """`size` is that of the heap without its top."""
+    best: cython.uint = heap[0]
+    hole: cython.size_t = 0
+    while 2 * hole + 1 < size:
+        child: cython.size_t = 2 * hole + 1
+        child += child + 1 < size and _precedes(steps, heap[child + 1], heap[child])
+        if not _precedes(steps, heap[child], heap[size]):
+            break
+        heap[hole] = heap[child]
+        hole = child
+    heap[hole] = heap[size]
+    return best
+
+
 class Search:
     """The working memory of one thread. After `run`, `paths` holds the last step of each path found."""
 
-    def __cinit__(self) -> None:
+    def __init__(self, batch: Batch) -> None:
+        self.batch = batch
         self.steps = cython.cast(cython.pointer[Step], allocate(MAX_STEPS, cython.sizeof(Step)))
-        self.heap = cython.cast(cython.p_ulonglong, allocate(MAX_STEPS, 8))
-        self.flag_values = cython.cast(cython.p_int, allocate(MAX_FLAG_VALUES, cython.sizeof(cython.int)))
+        self.queue = cython.cast(cython.p_uint, allocate(MAX_STEPS, 4))
+        self.flag_values = cython.cast(cython.p_int, allocate(MAX_FLAG_VALUES + NO_SYMBOL, cython.sizeof(cython.int)))
         self.visit_keys = cython.cast(cython.p_ulonglong, allocate(VISIT_SLOTS, 8))
         self.visit_counts = cython.cast(cython.p_uchar, allocate(VISIT_SLOTS, 1))
 
     def __dealloc__(self) -> None:
         free(self.steps)
-        free(self.heap)
+        free(self.queue)
         free(self.flag_values)
         free(self.visit_keys)
         free(self.visit_counts)
@@ -92,177 +196,152 @@ class Search:
     def run(
         self,
         fst: Transducer,
-        text: cython.p_const_uchar,
-        length: cython.Py_ssize_t,
-        limit: cython.Py_ssize_t,
+        first: cython.Py_ssize_t,
+        end: cython.Py_ssize_t,
+        best_only: cython.bint,
         any_features: cython.bint,
-    ) -> cython.Py_ssize_t:
-        """Find up to `limit` paths and count them. With `any_features`, any features may follow the text.
+    ) -> cython.bint:
+        """Search for those words from `first` to `end` that have no reading yet. False if they must go one by one.
 
-        Cycles and exponential ambiguity exhaust the plain search. It is then repeated with a cap on
-        how often a state is entered at one position, which still finds as many best paths as the cap.
+        With `any_features`, any features may follow a word. With `best_only`, each path of a word is better than
+        the one before and the last is its best, provided that no weight is negative.
         """
         self.fst = fst
-        self.path_count = 0
-        if length > MAX_WORD_BYTES:
-            return 0
-        count: cython.Py_ssize_t = fst.encode(text, length, self.numbers, self.offsets)
-        if count < 0:
-            return 0
-        self.length = count
-        if not (
-            self._explore(limit, any_features, 0)
-            or self._explore(limit, any_features, GUARDED_VISITS)
-            or self._explore(limit, any_features, 1)
-        ):
-            word = text[:length].decode()
-            raise ModelError(f"{fst.layout.path} needs over {MAX_STEPS} steps for {word!r}. Minimise the transducer.")
-        return self.path_count
+        self.word_count = 0
+        i: cython.Py_ssize_t
+        for i in range(first, end):
+            word: Word = self.batch.words[i]
+            word_end: cython.Py_ssize_t = word.start + word.length
+            if not word.reading_count and fst.encode(self.batch.text, word.start, word_end, self.numbers, self.offsets):
+                self.word_count += 1
+                self.steps[self.word_count] = Step(
+                    state=0, previous=0, flags=0, weight=0, position=word.start, reads=0, writes=0
+                )
+        if self._explore(best_only, any_features, 0):
+            return True
+        if end - first > 1:
+            return False
+        if self._explore(best_only, any_features, GUARDED_VISITS) or self._explore(best_only, any_features, 1):
+            return True
+        word = self.batch.words[first]
+        text = self.batch.text[word.start : word.start + word.length].decode("utf-8")
+        raise ModelError(f"{fst.layout.path} needs over {MAX_STEPS} steps for {text!r}. Minimise the transducer.")
 
-    def _explore(self, limit: cython.Py_ssize_t, any_features: cython.bint, max_visits: cython.int) -> cython.bint:
-        """False if the steps ran out. `max_visits` 0 means no cap."""
-        self.step_budget = MAX_STEPS if max_visits else PLAIN_STEPS
+    def _explore(self, best_only: cython.bint, any_features: cython.bint, max_visits: cython.int) -> cython.bint:
+        """False if the steps ran out. With `max_visits` the queue is a heap, and otherwise a stack of read words."""
+        # Copies on the stack stay in registers, where fields would be read again after every write.
+        tables: Tables = self.fst.tables
+        steps: cython.pointer[Step] = self.steps
+        queue: cython.p_uint = self.queue
+        numbers: cython.p_ushort = self.numbers
+        budget: cython.uint = MAX_STEPS if max_visits else PLAIN_STEPS
         if max_visits:
             memset(self.visit_counts, 0, VISIT_SLOTS)
-        self.step_count = self.heap_size = self.path_count = 0
+        self.path_count = 0
         self.flag_value_count = self.fst.slot_count
-        self.held = NOTHING_HELD
-        self._offer(Step(state=0, previous=0, flags=0, weight=0, position=0, reads=0, writes=0))
-        if self.fst.slot_count:
-            memset(self.flag_values, 0, self.fst.slot_count * cython.sizeof(cython.int))
+        memset(self.flag_values, 0, self.fst.slot_count * cython.sizeof(cython.int))
+        here: cython.uint
+        for here in range(self.batch.count):
+            self.bounds[here] = INFINITY
+        # Step 0 stands for no step.
+        count: cython.uint = 1 + self.word_count
+        offered: cython.uint = 1
+        queued: cython.size_t = 0
 
-        symbol: cython.uint
-        while self.step_count < self.step_budget:
-            here: cython.uint = self._take_next(not max_visits)
-            if here == NO_PLACE:
+        while count < budget and self.flag_value_count <= MAX_FLAG_VALUES:
+            while offered < count and (max_visits or not numbers[steps[offered].position]):
+                queue[queued] = offered
+                if max_visits:
+                    _sift_up(queue, queued, steps)
+                queued += 1
+                offered += 1
+            if offered < count:
+                here = offered
+                offered += 1
+                # GCC drops a function that only fetches, so this stays here. A fetch outside the file does no harm.
+                coming: cython.pointer[Step] = steps + min(here + 2 * LOOKAHEAD, count - 1)
+                entry: cython.size_t = 1 + coming.state * (coming.state < IN_TRANSITIONS)
+                prefetch(tables.index + 6 * entry)
+                prefetch(tables.index + 6 * (entry + numbers[coming.position]))
+                coming = steps + min(here + LOOKAHEAD, count - 1)
+                prefetch(_arc_place(tables, coming.state, 0))
+                prefetch(_arc_place(tables, coming.state, numbers[coming.position]) + 6)
+            elif queued:
+                queued -= 1
+                here = _take_top(queue, queued, steps) if max_visits else queue[queued]
+            else:
                 return True
-            step: cython.pointer[Step] = self.steps + here
-            position: cython.uint = step.position
-            if position == ACCEPTED:
-                self.paths[self.path_count] = here
-                self.path_count += 1
-                if self.path_count == limit:
-                    return True
-                continue
+
+            step: cython.pointer[Step] = steps + here
+            symbol: cython.uint = numbers[step.position]
+            if not symbol:
+                bound: cython.p_float = cython.address(self.bounds[self.batch.owners[step.position]])
+                if step.weight >= bound[0]:
+                    continue
+                if step.reads == NO_SYMBOL:
+                    bound[0] = step.weight if best_only else INFINITY
+                    self.paths[self.path_count] = here
+                    self.path_count += 1
+                    if self.path_count == MAX_PATHS or (best_only and max_visits):
+                        return max_visits > 0
+                    continue
             if max_visits and self._visit(step) > max_visits:
                 continue
 
-            self._follow_silent(here, _first_arc(self.fst, step.state, 0), position < self.length)
-            if position < self.length:
-                symbol = self.numbers[position]
-                found: cython.bint
-                if symbol != NO_SYMBOL:
-                    found = self._follow(here, symbol, position + 1)
-                else:
-                    found = self._follow(here, self.fst.identity, position + 1)
-                    found |= self._follow(here, self.fst.unknown, position + 1)
-                if not found and self.fst.fallback != NO_SYMBOL:
-                    self._follow(here, self.fst.fallback, position + 1)
-                continue
-
-            final: cython.p_const_uchar = _final_weight_place(self.fst, step.state)
-            if final != cython.NULL:
-                weight: cython.float = step.weight + _weight_at(self.fst, final)
-                self._offer(Step(state=0, previous=here, flags=0, weight=weight, position=ACCEPTED, reads=0, writes=0))
-            if any_features:
-                for symbol in range(self.fst.input_symbol_count):
-                    if self.fst.symbols[symbol].kind == FEATURE:
-                        self._follow(here, symbol, position)
+            arc: cython.size_t = _first_arc(tables, step.state, 0)
+            if arc < tables.transition_count and _reads_nothing(tables, arc):
+                count = self._follow_silent(here, count, arc, symbol)
+            if not symbol:
+                count = self._finish(here, count, any_features)
+            elif symbol == NO_SYMBOL or self.fst.fallback != NO_SYMBOL:
+                count = self._follow_wild(here, count, symbol)
+            else:
+                count = _follow(tables, steps, here, count, symbol, step.position + 1)
         return False
 
-    def _follow_silent(self, here: cython.uint, arc: cython.size_t, more_input: cython.bint) -> cython.void:
-        """Take the arcs that read nothing: epsilons and flags, which stand together."""
-        while arc < self.fst.transition_count:
-            entry: cython.p_const_uchar = self.fst.transitions + self.fst.transition_size * arc
-            reads: cython.uint = read_short(entry)
-            flags: cython.longlong = self.steps[here].flags
-            if reads:
-                if reads >= self.fst.symbol_count or self.fst.symbols[reads].kind < SILENT:
-                    return
-                if self.fst.symbols[reads].kind == FLAG:
-                    flags = self._apply_flag(self.steps[here].flags, reads)
-            # From the tail of the table no arc reads anything, so it is a dead end while input remains.
-            dead_end: cython.bint = more_input and read_int(entry + 4) >= IN_TRANSITIONS + self.fst.tail_start
-            if flags >= 0 and not dead_end:
-                self._extend(here, arc, self.steps[here].position, flags)
+    def _follow_silent(
+        self, here: cython.uint, count: cython.uint, arc: cython.size_t, more_input: cython.bint
+    ) -> cython.uint:
+        """Take the epsilons and flags, which stand together. Like its siblings, it returns the new count of steps."""
+        tables: Tables = self.fst.tables
+        step: cython.pointer[Step] = self.steps + here
+        # From the tail of the table no arc reads anything, so it is a dead end while input remains.
+        dead_ends: cython.uint = IN_TRANSITIONS + self.fst.tail_start if more_input else NO_PLACE
+        while arc < tables.transition_count and count < MAX_STEPS and _reads_nothing(tables, arc):
+            entry: cython.p_const_uchar = tables.transitions + tables.transition_size * arc
+            flags: cython.longlong = step.flags
+            if tables.symbols[read_short(entry)].kind == FLAG:
+                flags = self._apply_flag(step.flags, read_short(entry))
+            if flags >= 0 and read_int(entry + 4) < dead_ends:
+                count += _extend(tables, self.steps, here, count, entry, step.position, flags)
             arc += 1
+        return count
 
-    def _follow(self, here: cython.uint, symbol: cython.uint, position: cython.uint) -> cython.bint:
-        """Take the arcs that read the symbol, and say whether there were any."""
+    def _follow_wild(self, here: cython.uint, count: cython.uint, symbol: cython.uint) -> cython.uint:
+        """Identity and unknown match what is not in the alphabet, and HFST's default symbol what nothing else does."""
+        tables: Tables = self.fst.tables
+        position: cython.uint = self.steps[here].position + 1
+        before: cython.uint = count
+        count = _follow(tables, self.steps, here, count, self.fst.identity if symbol == NO_SYMBOL else symbol, position)
         if symbol == NO_SYMBOL:
-            return False
-        first: cython.size_t = _first_arc(self.fst, self.steps[here].state, symbol)
-        arc: cython.size_t = first
-        while (
-            arc < self.fst.transition_count
-            and read_short(self.fst.transitions + self.fst.transition_size * arc) == symbol
-        ):
-            self._extend(here, arc, position, self.steps[here].flags)
-            arc += 1
-        return arc > first
+            count = _follow(tables, self.steps, here, count, self.fst.unknown, position)
+        return count if count > before else _follow(tables, self.steps, here, count, self.fst.fallback, position)
 
-    def _extend(self, here: cython.uint, arc: cython.size_t, position: cython.uint, flags: cython.uint) -> cython.void:
-        entry: cython.p_const_uchar = self.fst.transitions + self.fst.transition_size * arc
-        writes: cython.uint = read_short(entry + 2)
-        if writes < self.fst.symbol_count:
-            self._offer(
-                Step(
-                    state=read_int(entry + 4),
-                    previous=here,
-                    flags=flags,
-                    weight=self.steps[here].weight + _weight_at(self.fst, entry + 8),
-                    position=position,
-                    reads=read_short(entry),
-                    writes=writes,
-                )
-            )
-
-    def _offer(self, step: Step) -> cython.void:
-        """Queue a step. The best new one is held back, so that a run with no choices never touches the heap."""
-        if self.step_count >= self.step_budget:
-            return
-        self.steps[self.step_count] = step
-        # Keys sort as the weights do, and the newest first among equals.
-        bits: cython.uint = 0
-        memcpy(cython.address(bits), cython.address(step.weight), 4)
-        bits = ~bits if bits >> 31 else bits | IN_TRANSITIONS
-        key: cython.ulonglong = cython.cast(cython.ulonglong, bits) << 32 | (MAX_STEPS - self.step_count)
-        self.step_count += 1
-        if key < self.held:
-            key, self.held = self.held, key
-            if key == NOTHING_HELD:
-                return
-        hole: cython.size_t = self.heap_size
-        self.heap_size += 1
-        while hole and self.heap[(hole - 1) // 2] > key:
-            self.heap[hole] = self.heap[(hole - 1) // 2]
-            hole = (hole - 1) // 2
-        self.heap[hole] = key
-
-    def _take_next(self, diving: cython.bint) -> cython.uint:
-        """When `diving`, the held step goes on even if a queued one is better. Paths still end in order of weight."""
-        best: cython.ulonglong = self.held
-        self.held = NOTHING_HELD
-        if diving and best != NOTHING_HELD:
-            held: cython.uint = MAX_STEPS - cython.cast(cython.uint, best)
-            if self.steps[held].position != ACCEPTED:
-                return held
-        if self.heap_size and self.heap[0] < best:
-            sinking: cython.ulonglong = best
-            best = self.heap[0]
-            if sinking == NOTHING_HELD:
-                self.heap_size -= 1
-                sinking = self.heap[self.heap_size]
-            hole: cython.size_t = 0
-            while 2 * hole + 1 < self.heap_size:
-                child: cython.size_t = 2 * hole + 1
-                child += child + 1 < self.heap_size and self.heap[child + 1] < self.heap[child]
-                if sinking <= self.heap[child]:
-                    break
-                self.heap[hole] = self.heap[child]
-                hole = child
-            self.heap[hole] = sinking
-        return NO_PLACE if best == NOTHING_HELD else MAX_STEPS - cython.cast(cython.uint, best)
+    def _finish(self, here: cython.uint, count: cython.uint, any_features: cython.bint) -> cython.uint:
+        tables: Tables = self.fst.tables
+        step: cython.pointer[Step] = self.steps + here
+        symbol: cython.uint
+        for symbol in range(self.fst.input_symbol_count if any_features else 0):
+            if tables.symbols[symbol].kind == FEATURE:
+                count = _follow(tables, self.steps, here, count, symbol, step.position)
+        final: cython.p_const_uchar = _final_weight_place(tables, step.state)
+        if final == cython.NULL or count >= MAX_STEPS:
+            return count
+        last: cython.pointer[Step] = self.steps + count
+        # A step out of a final state reads NO_SYMBOL.
+        last.previous, last.position, last.reads, last.writes = here, step.position, NO_SYMBOL, 0
+        last.weight = step.weight + _weight_at(tables, final)
+        return count + 1
 
     def _apply_flag(self, flags: cython.uint, number: cython.uint) -> cython.longlong:
         """Where the values stand after a flag diacritic, or -1 if it fails. A negative value means "anything but"."""
@@ -281,8 +360,7 @@ class Search:
         if new == old:
             return flags
         copy: cython.size_t = self.flag_value_count
-        if copy + self.fst.slot_count > MAX_FLAG_VALUES:
-            self.step_budget = 0
+        if copy > MAX_FLAG_VALUES:
             return -1
         memcpy(self.flag_values + copy, self.flag_values + flags, self.fst.slot_count * cython.sizeof(cython.int))
         self.flag_values[copy + flag.slot] = new

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 import cython
+from cython.cimports.fstmorph.runtime.batch import MAX_WORDS
 from cython.cimports.fstmorph.runtime.buffer import Buffer, decode, read_int
 from cython.cimports.fstmorph.runtime.cache import Cache, Memo
 from cython.cimports.fstmorph.runtime.lookup import Lookup
@@ -15,6 +16,8 @@ from fstmorph.core.analysis import Token
 PADDING = cython.declare(cython.Py_ssize_t, 32)
 MAX_KNOWN_WORDS = cython.declare(cython.Py_ssize_t, 1 << 19)
 LONGEST_KNOWN_WORD = cython.declare(cython.Py_ssize_t, 64)
+
+Gap = cython.struct(place=cython.Py_ssize_t, text=cython.p_const_uchar, length=cython.Py_ssize_t)
 
 _new_tuple = tuple.__new__
 
@@ -38,48 +41,101 @@ class Stemmer:
         self.tokeniser = Tokeniser(lookup)
         self.known_words = {}
 
-    @cython.ccall
     def stem_word(self, word: str) -> str:
-        lemma: str | None = self.known_words.get(word)
-        if lemma is None:
-            lemma = self.lookup.lemma(word)
-            if len(self.known_words) >= MAX_KNOWN_WORDS:
-                self.known_words.clear()
-            if len(word) <= LONGEST_KNOWN_WORD:
-                self.known_words[word] = lemma
-        return lemma
+        return self.known_words.get(word) or self.stem_words((word,))[0]
 
     def stem_words(self, words: Iterable[str]) -> list[str]:
-        return [self.stem_word(word) for word in words]
+        # Read first, since a generator might itself use the batch.
+        lemmas: list[str] = list(words)
+        places = cython.declare(cython.Py_ssize_t[MAX_WORDS])
+        self.lookup.batch.clear()
+        i: cython.Py_ssize_t
+        for i in range(len(lemmas)):
+            word: str = lemmas[i]
+            lemma: str | None = self.known_words.get(word)
+            if lemma is not None:
+                lemmas[i] = lemma
+                continue
+            places[self.lookup.batch.count] = i
+            text: bytes = word.encode("utf-8", "surrogatepass")
+            if self.lookup.batch.add(text, len(text)):
+                self._stem_batch(lemmas, places)
+        self._stem_batch(lemmas, places)
+        return lemmas
+
+    @cython.cfunc
+    def _stem_batch(self, words: list[str], places: cython.pointer[cython.Py_ssize_t]) -> cython.int:
+        self.lookup.find_batch(len(self.lookup.tiers), True)
+        if len(self.known_words) >= MAX_KNOWN_WORDS:
+            self.known_words.clear()
+        i: cython.Py_ssize_t
+        for i in range(self.lookup.batch.count):
+            word: str = words[places[i]]
+            words[places[i]] = self.lookup.best_lemma(i, word)
+            if len(word) <= LONGEST_KNOWN_WORD:
+                self.known_words[word] = words[places[i]]
+        self.lookup.batch.clear()
+        return 0
 
     def stem_bytes(self, text: bytes) -> bytes:
-        """The cache holds whole stretches between spaces, punctuation included, so most need no tokenising."""
+        """The cache holds whole stretches between spaces, punctuation included, so most need no tokenising.
+
+        New stretches leave gaps in a draft, and are looked up together when there are enough of them.
+        """
         padded: bytes = text + b" " * PADDING
         rest: cython.p_const_uchar = padded
         end: cython.p_const_uchar = rest + len(text)
         cache: Cache = self.tokeniser.cache
+        draft: Buffer = Buffer()
         out: Buffer = Buffer()
         out.reserve(len(padded))
+        gaps = cython.declare(Gap[MAX_WORDS])
+        gap_count: cython.Py_ssize_t = 0
         while rest < end:
             length: cython.Py_ssize_t = _stretch_length(rest)
-            if out.size + 256 + PADDING > out.capacity:
-                out.reserve(256 + PADDING)
+            if draft.size + 256 + PADDING > draft.capacity:
+                draft.reserve(4096)
             if length:
                 memo: cython.pointer[Memo] = cache.get(rest, length)
                 if memo == cython.NULL:
-                    self._stem_stretch(rest, length, out)
-                    out.reserve(1)
+                    gaps[gap_count] = Gap(place=draft.size, text=rest, length=length)
+                    gap_count += 1
+                    if gap_count == MAX_WORDS:
+                        self._fill(draft, gaps, gap_count, out)
+                        gap_count = 0
                 else:
                     lemma: cython.p_uchar = cython.cast(cython.p_uchar, memo + 1) + length
-                    memcpy(out.data + out.size, lemma, 32)
+                    memcpy(draft.data + draft.size, lemma, 32)
                     if memo.value_length > 32:
-                        memcpy(out.data + out.size, lemma, memo.value_length)
-                    out.size += memo.value_length
-            out.data[out.size] = rest[length]
-            out.size += 1
+                        memcpy(draft.data + draft.size, lemma, memo.value_length)
+                    draft.size += memo.value_length
+            draft.data[draft.size] = rest[length]
+            draft.size += 1
             rest += length + 1
+        self._fill(draft, gaps, gap_count, out)
         out.size -= rest - end
         return out.take()
+
+    @cython.cfunc
+    def _fill(self, draft: Buffer, gaps: cython.pointer[Gap], count: cython.Py_ssize_t, out: Buffer) -> cython.int:
+        """Move the draft to `out`, with its gaps filled."""
+        self.lookup.batch.clear()
+        i: cython.Py_ssize_t
+        for i in range(count):
+            self.tokeniser.expect(gaps[i].text, gaps[i].length)
+        self.tokeniser.look_up_expected()
+        moved: cython.Py_ssize_t = 0
+        for i in range(count):
+            out.append(draft.data + moved, gaps[i].place - moved)
+            moved = gaps[i].place
+            memo: cython.pointer[Memo] = self.tokeniser.cache.get(gaps[i].text, gaps[i].length)
+            if memo == cython.NULL:
+                self._stem_stretch(gaps[i].text, gaps[i].length, out)
+            else:
+                out.append(cython.cast(cython.p_uchar, memo + 1) + gaps[i].length, memo.value_length)
+        out.append(draft.data + moved, draft.size - moved)
+        draft.size = 0
+        return 0
 
     @cython.cfunc
     def _stem_stretch(self, text: cython.p_const_uchar, length: cython.Py_ssize_t, out: Buffer) -> cython.int:

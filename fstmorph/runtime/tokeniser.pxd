@@ -1,4 +1,5 @@
 cimport cython
+from fstmorph.runtime.batch cimport MAX_WORDS
 from fstmorph.runtime.buffer cimport Buffer
 from fstmorph.runtime.cache cimport Cache
 from fstmorph.runtime.lookup cimport Lookup
@@ -21,7 +22,12 @@ cdef class Tokeniser:
     cdef Buffer lemma
     cdef float weight
     cdef unsigned char tier
+    cdef const unsigned char* expected[MAX_WORDS]
+    cdef Py_ssize_t[MAX_WORDS] expected_lengths
 
+    cdef int expect(self, const unsigned char* text, Py_ssize_t length) except -1
+    cdef int look_up_expected(self) except -1
+    cdef bint _find_start(self) except -1
     cdef int begin(self, const unsigned char* text, Py_ssize_t length) except -1
     cdef int advance(self) except -1
     cdef int _kind_at(self, Py_ssize_t position, Py_ssize_t* following) except -1

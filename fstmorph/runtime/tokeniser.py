@@ -47,6 +47,42 @@ class Tokeniser:
         self.cache = Cache()
         self.lemma = Buffer()
 
+    def expect(self, text: cython.p_const_uchar, length: cython.Py_ssize_t) -> cython.int:
+        """Add the new words of a coming stretch to the batch, which must hold nothing else."""
+        self.text, self.length, self.end = text, length, 0
+        while self._find_start():
+            self.end = self._plain_end(self.start)
+            word: cython.p_const_uchar = text + self.start
+            if self.cache.get(word, self.end - self.start) == cython.NULL:
+                self.expected[self.lookup.batch.count] = word
+                self.expected_lengths[self.lookup.batch.count] = self.end - self.start
+                if self.lookup.batch.add(word, self.end - self.start):
+                    self.look_up_expected()
+        return 0
+
+    def look_up_expected(self) -> cython.int:
+        """Put the batch's lemmas in the cache. A word with none is its own."""
+        self.lookup.find_batch(len(self.lookup.tiers), True)
+        i: cython.Py_ssize_t
+        for i in range(self.lookup.batch.count):
+            word: cython.p_const_uchar = self.expected[i]
+            length: cython.Py_ssize_t = self.expected_lengths[i]
+            best: cython.pointer[Reading] = self.lookup.readings(i)
+            if self.lookup.batch.words[i].reading_count and best.length:
+                tier: cython.uchar = min(self.lookup.batch.words[i].tier, NO_TIER - 1)
+                self.cache.put(word, length, self.lookup.spelled.data + best.start, best.length, best.weight, tier)
+            else:
+                self.cache.put(word, length, word, length, INFINITY, NO_TIER)
+        self.lookup.batch.clear()
+        return 0
+
+    def _find_start(self) -> cython.bint:
+        following: cython.Py_ssize_t = 0
+        self.start = self.end
+        while self.start < self.length and self._kind_at(self.start, cython.address(following)) != LETTER:
+            self.start = following
+        return self.start < self.length
+
     def begin(self, text: cython.p_const_uchar, length: cython.Py_ssize_t) -> cython.int:
         self.text = text
         self.length = length
@@ -61,11 +97,7 @@ class Tokeniser:
 
     def advance(self) -> cython.int:
         """False if no word is left. A URL or an e-mail address is a word that is its own lemma."""
-        following: cython.Py_ssize_t = 0
-        self.start = self.end
-        while self.start < self.length and self._kind_at(self.start, cython.address(following)) != LETTER:
-            self.start = following
-        if self.start >= self.length:
+        if not self._find_start():
             return False
 
         limit: cython.Py_ssize_t = self.length
@@ -159,10 +191,10 @@ class Tokeniser:
         """Let the word end there, if one of the first tiers has a lemma for it that weighs less than `heaviest`."""
         if not self.lookup.find(self.text + self.start, end - self.start, tier_count, True):
             return False
-        best: Reading = self.lookup.readings[0]
+        best: Reading = self.lookup.readings(0)[0]
         if not best.length or not best.weight < heaviest:
             return False
-        self.end, self.weight, self.tier = end, best.weight, min(self.lookup.tier, NO_TIER - 1)
+        self.end, self.weight, self.tier = end, best.weight, min(self.lookup.batch.words[0].tier, NO_TIER - 1)
         self.lemma.size = 0
         self.lemma.append(self.lookup.spelled.data + best.start, best.length)
         return True

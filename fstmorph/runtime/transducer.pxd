@@ -17,6 +17,15 @@ cdef struct Symbol:
     unsigned short slot
     int value
 
+cdef struct Tables:
+    const unsigned char* index
+    const unsigned char* transitions
+    size_t index_count
+    size_t transition_count
+    size_t transition_size
+    Symbol* symbols
+    unsigned int symbol_count
+
 @cython.final
 cdef class Transducer:
     cdef readonly object layout
@@ -26,11 +35,7 @@ cdef class Transducer:
     cdef readonly bint guesses
     cdef const unsigned char[::1] mapped
     cdef list spellings
-    cdef const unsigned char* index
-    cdef const unsigned char* transitions
-    cdef size_t index_count
-    cdef size_t transition_count
-    cdef size_t transition_size
+    cdef Tables tables
     cdef size_t tail_start
     cdef Symbol* symbols
     cdef unsigned int symbol_count
@@ -46,6 +51,6 @@ cdef class Transducer:
     cdef Py_ssize_t long_symbol_count
     cdef bint[256] starts_long_symbol
 
-    cdef Py_ssize_t encode(
-        self, const unsigned char* text, Py_ssize_t length, unsigned short* numbers, unsigned short* offsets
+    cdef bint encode(
+        self, const unsigned char* text, Py_ssize_t start, Py_ssize_t end, unsigned short* numbers, unsigned short* offsets
     ) noexcept nogil

@@ -2,7 +2,7 @@
 
 import cython
 from cython.cimports.fstmorph.runtime.buffer import allocate, decode
-from cython.cimports.fstmorph.runtime.transducer import COPY, FEATURE, FLAG, LETTER, NO_SYMBOL, SILENT, Symbol
+from cython.cimports.fstmorph.runtime.transducer import COPY, FEATURE, FLAG, LETTER, NO_SYMBOL, SILENT, Symbol, Tables
 from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memcmp
 
@@ -25,15 +25,19 @@ class Transducer:
         self.is_ours = VERSION_PROPERTY in layout.properties
         self.mapped = layout.data
         start: cython.p_const_uchar = cython.address(self.mapped[0])
-        self.index = start + cython.cast(cython.size_t, layout.index_start)
-        self.transitions = start + cython.cast(cython.size_t, layout.transitions_start)
-        self.index_count = layout.index_count
-        self.transition_count = layout.transition_count
-        self.transition_size = layout.transition_size
         tail = layout.properties.get(TAIL_PROPERTY, "")
         self.tail_start = int(tail) if tail.isdecimal() and len(tail) < 10 else layout.transition_count
         self._describe_symbols()
         self._index_input_symbols()
+        self.tables = Tables(
+            index=start + cython.cast(cython.size_t, layout.index_start),
+            transitions=start + cython.cast(cython.size_t, layout.transitions_start),
+            index_count=layout.index_count,
+            transition_count=layout.transition_count,
+            transition_size=layout.transition_size,
+            symbols=self.symbols,
+            symbol_count=self.symbol_count,
+        )
 
     def __dealloc__(self) -> None:
         free(self.symbols)
@@ -90,30 +94,38 @@ class Transducer:
                 self.long_symbol_count += 1
 
     def encode(
-        self, text: cython.p_const_uchar, length: cython.Py_ssize_t, numbers: cython.p_ushort, offsets: cython.p_ushort
-    ) -> cython.Py_ssize_t:
-        """Split text into input symbols, longest first as HFST does. Return their count, or -1 for invalid UTF-8."""
-        count: cython.Py_ssize_t = 0
-        position: cython.Py_ssize_t = 0
+        self,
+        text: cython.p_const_uchar,
+        start: cython.Py_ssize_t,
+        end: cython.Py_ssize_t,
+        numbers: cython.p_ushort,
+        offsets: cython.p_ushort,
+    ) -> cython.bint:
+        """Split a word into input symbols, longest first as HFST does. False if it is not UTF-8.
+
+        Each symbol's number and offset are stored from `start` on, and then the number 0 with the word's end.
+        """
+        count: cython.Py_ssize_t = start
+        position: cython.Py_ssize_t = start
         code: cython.uint = 0
         i: cython.Py_ssize_t
-        while position < length:
+        while position < end:
             width: cython.Py_ssize_t = 1
             code = text[position]
             if code >= 0x80:
-                width = decode(text + position, length - position, cython.address(code))
+                width = decode(text + position, end - position, cython.address(code))
                 if width == 1:
-                    return -1
+                    return False
             numbers[count] = self.letters[code] or NO_SYMBOL
             if self.starts_long_symbol[text[position]]:
                 for i in range(self.long_symbol_count):
                     symbol: cython.pointer[Symbol] = self.symbols + self.long_symbols[i]
-                    if symbol.length <= length - position and not memcmp(symbol.text, text + position, symbol.length):
+                    if symbol.length <= end - position and not memcmp(symbol.text, text + position, symbol.length):
                         numbers[count] = self.long_symbols[i]
                         width = symbol.length
                         break
             offsets[count] = position
             position += width
             count += 1
-        offsets[count] = position
-        return count
+        numbers[count], offsets[count] = 0, position
+        return True

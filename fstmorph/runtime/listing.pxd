@@ -1,0 +1,3 @@
+cdef struct Query:
+    const unsigned char* text
+    Py_ssize_t length
