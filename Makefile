@@ -14,6 +14,7 @@ HOT_SOURCES := $(shell grep -rlx --include='*.py' 'import cython' fstmorph) $(sh
 
 analyser analyzer: $(COMPILED)
 	$(BIN)/fstmorph build '$(LANGUAGE_CODE)'
+	@for samples in $(wildcard grammars/$(LANGUAGE_CODE)/samples.txt); do echo; $(BIN)/fstmorph analyse '$(LANGUAGE_CODE)' $$samples; done
 
 test: $(COMPILED)
 	$(BIN)/pytest
@@ -25,10 +26,11 @@ lint: $(COMPILED)
 	$(BIN)/lint-imports
 
 bench: analyser
-	$(BIN)/pip install --quiet PyStemmer simplemma
-	$(BIN)/python benchmarks/speed.py '$(DATA)'
+	$(BIN)/pip install --quiet PyStemmer
+	$(BIN)/python benchmarks/speed.py $(DATA)
 
 accuracy: analyser
+	@test -n '$(DATA)' || { echo 'Say where the data sets are: make accuracy DATA=FOLDER (see docs/figures.md).' >&2; exit 1; }
 	$(BIN)/fstmorph build en
 	$(BIN)/pip install --quiet simplemma HanTa
 	$(BIN)/python benchmarks/lemmas.py '$(DATA)'

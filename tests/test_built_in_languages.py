@@ -1,0 +1,108 @@
+"""The German and English builds. Outside CI these are skipped until `make analyser` has made them."""
+
+import doctest
+import os
+from functools import cache
+
+import pytest
+from support import ROOT, flookup, hfst_lookup
+
+import fstmorph
+from fstmorph.language import load_language
+from fstmorph.pipeline.vocabulary import gather
+
+# Model-labelled: `form=lemma`, or a word that must stay as it is.
+GERMAN = {
+    "inflection": "Häusern=Haus Praktika=Praktikum ging=gehen heißt=heißen höheren=hoch teure=teuer unserem=unser",
+    "separable verbs": "teilnahm=teilnehmen umzusetzen=umsetzen rüberzuwerfen=rüberwerfen",
+    "compounds": "Lastenradstellplätzen=Lastenradstellplatz Kaffeemaschinenreinigern=Kaffeemaschinenreiniger",
+    "hyphens": "US-amerikanische=US-amerikanisch Open-Source-Projekten=Open-Source-Projekt",
+    "derivation": "unscrollbaren=unscrollbar Imkerinnen=Imkerin",
+    "suffixes that are also nouns": "zauberischen=zauberisch",
+    "case": "STRASSE=Straße WURDEN=werden städte=Stadt haus=Haus Könntest=können",
+    "spellings": "Strassen=Straße koennte=können daß=dass Schiffahrt=Schifffahrt Häuſer=Haus Photos=Foto",
+    "the exact spelling": "Masse Maßen=Maß",
+    "gender forms": "Lehrer:innen=Lehrerin Ärzt*innen=Ärztin MitarbeiterInnen=Mitarbeiterin",
+    "contractions": "geht's=gehen gibts=geben geh’n=gehen geschehn=geschehen find=finden beim=bei",
+    "guesses": "geleakt=leaken gegoogelt=googeln Podcasts=Podcast",
+    "names and loans": "Zoom Segmüller Kubernetes the and",
+    "abbreviations and numbers": "z.B. usw. 3,5 1990er",
+}
+ENGLISH = {
+    "inflection": "went=go mice=mouse better=good cities=city",
+    "spellings": "WOMEN=woman dog's=dog re-elections=re-election",
+    "slips": "peopel=people sooooo=so",
+    "names": "Kubernetes 3rd",
+}
+KINDS = [(code, kind, words) for code, kinds in [("de", GERMAN), ("en", ENGLISH)] for kind, words in kinds.items()]
+
+
+@cache
+def built(code):
+    if not (ROOT / "build" / code / "analyser.hfstol").exists():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs a build: make analyser LANG={code}")
+    return fstmorph.load(ROOT / "build" / code)
+
+
+@pytest.mark.parametrize(("code", "kind", "words"), KINDS, ids=[f"{code} {kind}" for code, kind, _ in KINDS])
+def test_lemmas(code, kind, words):
+    pairs = [word.split("=") for word in words.split()]
+    assert built(code).stem_text(" ".join(pair[0] for pair in pairs)).split() == [pair[-1] for pair in pairs]
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        "Straße·n·bahn·linie",
+        "Bücher··regal",
+        "dramatisch",
+        "Präsident",
+        "Antenne",
+        "Umwelt",
+        "Rind··fleisch··etikettierung·s·überwachung·s·aufgabe·n·übertragung·s·gesetz",
+    ],
+)
+def test_compounds_have_parts_and_simple_words_have_none(parts):
+    word = parts.replace("·", "")
+    expected = [part for part in parts.split("·") if len(part) > 1] if "·" in parts else []
+    assert [part.text for part in built("de").analyse(word)[0].parts] == expected
+
+
+@pytest.mark.parametrize("unit", ["staubecken", "straßenbahn", "eis", "ei", "a", "ss", "ae", "e-", "ge", "1,", "haus"])
+def test_a_word_of_200_letters_explodes_no_tool(stock_tools, unit):
+    word = (unit * 200)[: 196 // len(unit) * len(unit)].capitalize() + "haus"
+    folder = built("de").path
+    assert built("de").stem(word).endswith("haus")
+    assert 0 < len(hfst_lookup(folder / "analyser.hfstol", [word])[word]) < 2000
+    assert flookup(folder / "analyser.foma", [word])[word]
+
+
+@pytest.mark.parametrize("code", ["de", "en"])
+def test_every_lemma_generates_its_table_and_each_form_analyses_back(code):
+    model = built(code)
+    tables = gather(load_language(code)).tables
+    assert len(tables) > 30_000
+    for table in tables:
+        generated = {(form.text, form.tags) for form in model.inflect(table.lemma)}
+        assert generated >= {(form, tags) for tags, forms in table.cells.items() for form in forms}, table.lemma
+        analysed = {
+            (form, analysis.tags)
+            for form in {form for form, _ in generated}
+            for analysis in model.analyse(form)
+            if analysis.lemma == table.lemma
+        }
+        assert analysed >= generated, table.lemma
+
+
+def test_the_readme_shows_what_the_tools_print(stock_tools):
+    readme = (ROOT / "README.md").read_text("utf-8")
+    found = hfst_lookup(built("de").path / "analyser.hfstol", ["Häusern"])["Häusern"]
+    assert "".join(f"Häusern\t{analysis}\t{weight:f}\n" for analysis, weight in found) in readme
+    text, _, rest = readme.partition("$ echo '")[2].partition("' | ")
+    assert built("de").stem_text(text) == rest.splitlines()[1]
+
+
+def test_the_python_manual_shows_what_the_calls_return():
+    built("de")
+    failed, tried = doctest.testfile(str(ROOT / "docs/python.md"), module_relative=False, encoding="utf-8")
+    assert tried and not failed
