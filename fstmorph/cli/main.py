@@ -5,11 +5,11 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from fstmorph.cli import build, coverage, evaluate, explain, inflect, lookup, paradigms, stem
+from fstmorph.cli import build, complete, coverage, evaluate, explain, inflect, lookup, paradigms, stem
 from fstmorph.errors import FstmorphError
 
 # Each imports what is slow to load only when it runs.
-COMMAND_MODULES = (build, lookup, stem, inflect, evaluate, explain, paradigms, coverage)
+COMMAND_MODULES = (build, lookup, stem, inflect, complete, evaluate, explain, paradigms, coverage)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

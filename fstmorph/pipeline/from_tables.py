@@ -47,18 +47,23 @@ def compile_tables(sources: Sources, folder: Path) -> Build:
     if not splits:
         raise InputError("Rules are learned from inflection tables, and there are none. Give some with --tables.")
     guessed_analyser = Child(lambda: analyser_tier(GUESSED, guessing_analyser(splits)))
-    with step("Learning to inflect"):
-        model = Model(splits, ModelSettings())
-    guessed_generator = Child(lambda: generator_tier(GUESSED, guessing_generator(model)))
+    if few:
+        guessed_generator = Child(lambda: generator_tier(GUESSED, few.generator(splits)))
+        listed, notes = few.listed, {RECORD_FILE: write_record(split_tables(tables)), **few.notes}
+    else:
+        with step("Learning to inflect"):
+            model = Model(splits, ModelSettings())
+        guessed_generator = Child(lambda: generator_tier(GUESSED, guessing_generator(model)))
+        listed = model.complete(tables) + predict_tables(model, lemmas, sources.counts)
+        notes = {RECORD_FILE: write_record(splits)}
     with step("Compiling the listed words"):
-        listed = few.listed if few else model.complete(tables) + predict_tables(model, lemmas, sources.counts)
         analyser, generator = _listed_tiers(list(_entries(tables, listed, sources.counts)))
     return Build(
         [analyser, guessed_analyser.result()],
         [generator, guessed_generator.result()],
         sources.records,
         {"learner": "mrf" if few else "rules"},
-        {RECORD_FILE: write_record(split_tables(tables)), **few.notes} if few else {RECORD_FILE: write_record(splits)},
+        notes,
     )
 
 

@@ -1,0 +1,160 @@
+"""The ways to fill each zone of a table, with their probabilities.
+
+The past of `springen` may be `springte, springtest, …`, or with a much smaller probability `sprang, sprangst, …`.
+The second would not be among the few best, so it is looked for among the words of a text.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from math import log
+from typing import NamedTuple
+
+import numpy as np
+
+from fstmorph.core.tags import Tags
+from fstmorph.learn.mrf.edges import edges_of
+from fstmorph.learn.mrf.links import LEMMA, Links
+from fstmorph.learn.mrf.propagation import probabilities
+from fstmorph.learn.mrf.transducer import EditTransducer
+from fstmorph.learn.mrf.zones import Zone
+
+MOST_HEADS = 4
+# The factors' log probabilities count for this share, as tables that repeat each other make them too sure.
+TRUST = 0.9
+LEAST = 1e-12
+IMPLIED = 0.5
+# In nats: the price of a change from the lemma that no table makes.
+UNHEARD = 3.0
+# In nats: the price of a zone whose members do not all follow their head.
+SPLIT_ZONE = 2.0
+# In nats: the price of a form that is spelled like a cell from which all tables keep it apart.
+CLASH = 5.0
+
+
+class Filling(NamedTuple):
+    """A form for each member of a zone."""
+
+    forms: tuple[str, ...]
+    log_probability: float
+    changes_vowel: bool = False
+
+
+class Vocabulary(NamedTuple):
+    """`suggest` takes a lemma and a cell, and gives words of the text with the least probability that each has."""
+
+    count: Callable[[str], int]
+    suggest: Callable[[str, Tags], Mapping[str, float]]
+    # The log odds that a word with this count is a form that should have about that count.
+    evidence: Callable[[int, float], float]
+
+
+NO_TEXT = Vocabulary(lambda word: 0, lambda lemma, tags: {}, lambda count, expected: 0.0)
+
+
+class Filler:
+    def __init__(self, transducer: EditTransducer, links: Links) -> None:
+        self._transducer = transducer
+        self.links = links
+        self._reliability = cache(self._find_reliability)
+
+    def fillings(
+        self, zone: Zone, known: Mapping[Tags, str], text: Vocabulary = NO_TEXT, expected: float = 0.0
+    ) -> list[Filling]:
+        """The likeliest filling given the known cells, and then any others that have a form in the text.
+
+        `expected` is about how often the head should occur.
+        """
+        lemma = known[LEMMA]
+        if zone.head == LEMMA or zone.head in known:
+            return [self._filling(zone, lemma, known[zone.head], 0.0)]
+        found = self._transducer.likeliest(lemma, zone.head)
+        suggested = defaultdict(float, text.suggest(lemma, zone.head))
+        implied = self._implied(known, zone.head)
+        for form, chance in implied.items():
+            suggested[form] += chance
+        precedents = self.links.ballot({LEMMA: lemma}, LEMMA, zone.head).shares
+        for form in precedents:
+            found[form] = found.get(form) or self._transducer.probability(lemma, zone.head, form)
+        weights = {form: TRUST * log(p + LEAST) - UNHEARD * (form not in precedents) for form, p in found.items()}
+        chances = probabilities(weights) or {lemma: 1.0}
+        heads = [(form, log(chances.get(form, 0) + suggested[form] + LEAST)) for form in chances | suggested]
+        first = self._filling(zone, lemma, *heads[0])
+        # With no new vowel, a rival that is rarer than the likeliest form is only a variant of it, as `bauete` is.
+        seen = [
+            (form, weight)
+            for form, weight in heads[1:]
+            if form in implied
+            or text.count(form) > (0 if self._changes_vowel(lemma, form) else text.count(heads[0][0]))
+        ]
+        seen.sort(key=lambda head: -head[1] - text.evidence(text.count(head[0]), expected + 1))
+        fillings = [first]
+        for head in seen[:MOST_HEADS]:
+            fillings.append(filling := self._filling(zone, lemma, *head))
+            # The seeds may have had no `gibt` beside `gebt` to show that these cells can go separate ways.
+            mixed = [max(pair, key=text.count) for pair in zip(filling.forms[1:], first.forms[1:], strict=True)]
+            if tuple(mixed) != filling.forms[1:]:
+                fillings.append(Filling((head[0], *mixed), head[1] - SPLIT_ZONE, filling.changes_vowel))
+        return fillings
+
+    def table(self, lemma: str, zones: Sequence[Zone]) -> dict[Tags, str]:
+        """The likeliest table, with no text."""
+        return spelled_out(zones, [self.fillings(zone, {LEMMA: lemma})[0] for zone in zones])
+
+    def _implied(self, known: Mapping[Tags, str], target: Tags) -> dict[str, float]:
+        """What the known cells with a new vowel make of the target, each with how often that has been right."""
+        implied: dict[str, float] = {}
+        for source, word in known.items():
+            if source != LEMMA and self._changes_vowel(known[LEMMA], word):
+                form = self.links.follow(source, word, True, target)
+                if form and self._changes_vowel(known[LEMMA], form):
+                    implied[form] = max(implied.get(form, 0.0), self._reliability(source, target))
+        return implied
+
+    def _find_reliability(self, source: Tags, target: Tags) -> float:
+        rows = set(np.flatnonzero(self.links.changing(source)).tolist()) & self.links.edges(target).keys()
+        wrong = self.links.mistakes(source, target)
+        return IMPLIED * ((len(rows - (rows if wrong is None else wrong)) + 0.5) / (len(rows) + 2)) ** 2
+
+    def _changes_vowel(self, lemma: str, form: str) -> bool:
+        return edges_of(lemma, form, self.links.alphabet.vowels).changes_vowel
+
+    def _filling(self, zone: Zone, lemma: str, head: str, weight: float) -> Filling:
+        changes_vowel = self._changes_vowel(lemma, head)
+        forms = []
+        for tags, *_ in zone.members:
+            form = head if tags == zone.head else self.links.follow(zone.head, head, changes_vowel, tags)
+            if not form:
+                found = self._transducer.likeliest(lemma, tags)
+                form = max(found, key=found.__getitem__, default=head)
+            forms.append(form)
+        return Filling(tuple(forms), weight, changes_vowel)
+
+
+def spelled_out(zones: Sequence[Zone], fillings: Sequence[Filling]) -> dict[Tags, str]:
+    return {
+        tags: form
+        for zone, filling in zip(zones, fillings, strict=True)
+        for member, form in zip(zone.members, filling.forms, strict=True)
+        for tags in member
+    }
+
+
+def without_clashes(
+    number: int, zones: Sequence[Zone], fillings: Sequence[list[Filling]], links: Links
+) -> list[Filling]:
+    """One zone's fillings, marked down where they borrow other zones' words: `steigst` is no past tense."""
+    elsewhere = {
+        form: member[0]
+        for other, zone in enumerate(zones)
+        if other != number
+        for member, form in zip(zone.members, fillings[other][0].forms, strict=True)
+    }
+    marked = fillings[number][:1]
+    for forms, weight, changes_vowel in fillings[number][1:]:
+        clashes = sum(
+            form in elsewhere and not links.ever_alike(member[0], elsewhere[form])
+            for member, form in zip(zones[number].members, forms, strict=True)
+        )
+        marked.append(Filling(forms, weight - CLASH * clashes, changes_vowel))
+    return marked
