@@ -57,5 +57,5 @@ def test_a_stem_vowel_joins_the_tail():
 def test_a_particle_joins_the_head_wherever_it_stands():
     absetzen = table("absetzen", V_NFIN="absetzen", V_PST="setzte ab", V_PTCP="abgesetzt")
     split = split_tables([absetzen, *tables_of(separable, 20)])[0]
-    assert split.head == Edge("ab", ("ab", f"{MOVED} ab", "abge"))
+    assert split.head == Edge("ab", ("ab", f" ab{MOVED}", "abge"))
     assert split.tail == Edge("en", ("en", "te", "t"))

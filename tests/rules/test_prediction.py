@@ -1,7 +1,7 @@
 from random import Random
 
 import pytest
-from made_up_languages import LANGUAGES, circumfixing, cyrillic, harmonising, table, tables_of, verbs
+from made_up_languages import LANGUAGES, circumfixing, cyrillic, harmonising, separable, table, tables_of, verbs
 
 from fstmorph.core.tables import Table
 from fstmorph.errors import InputError, ModelError
@@ -48,9 +48,9 @@ def test_a_gap_is_filled_in_agreement_with_the_given_cells():
     assert [table.cells[PARTICIPLE] for table in completed] == [("geringt",), ("gewrungen",)]
 
 
-@pytest.mark.parametrize("kept", [1, 2])
-def test_tables_with_few_cells_teach_whole_ones(kept):
-    tables, chance = tables_of(circumfixing, 420), Random(0)
+@pytest.mark.parametrize(("language", "kept"), [(circumfixing, 1), (circumfixing, 2), (separable, 1)])
+def test_tables_with_few_cells_teach_whole_ones(language, kept):
+    tables, chance = tables_of(language, 420), Random(0)
     sparse = [Table(table.lemma, dict(chance.sample(sorted(table.cells.items()), kept))) for table in tables[:400]]
     model = learn(sparse)
     assert [model.predict(table.lemma, ["V"])[0].table for table in tables[400:]] == tables[400:]

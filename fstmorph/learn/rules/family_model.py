@@ -12,7 +12,7 @@ import numpy as np
 from fstmorph.core.tags import Tags
 from fstmorph.learn.rules.edge_model import BATCH, EdgeModel
 from fstmorph.learn.rules.patterns import UNCHANGED, Edit, Family, Pattern, edit_between, letters_of
-from fstmorph.learn.rules.split import MOVED, join
+from fstmorph.learn.rules.split import head_parts, join
 from fstmorph.learn.rules.tracking import learn_ending_classes, learn_harmony
 from fstmorph.learn.rules.tries import Phrasing, inflecting_part
 
@@ -80,7 +80,7 @@ class FamilyModel:
             matches = np.zeros(len(beliefs.tails), int)
             for cell, tags in enumerate(self.cells):
                 if tags in given:
-                    before, _, after = _written(lemma[:cut], head[cell]).partition(MOVED)
+                    before, after = head_parts(_written(lemma[:cut], head[cell]))
                     form, after = given[tags][0], beliefs.kept + after
                     if form.startswith(before) and form.endswith(after):
                         edit = edit_between(lemma[cut:], form[len(before) : len(form) - len(after)])

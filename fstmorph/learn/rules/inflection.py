@@ -12,7 +12,7 @@ from fstmorph.learn.rules.distil import NO_PATTERN, distil
 from fstmorph.learn.rules.family_model import FamilyModel
 from fstmorph.learn.rules.model import Model
 from fstmorph.learn.rules.patterns import UNCHANGED, letters_of
-from fstmorph.learn.rules.split import MOVED
+from fstmorph.learn.rules.split import head_parts
 from fstmorph.learn.rules.tries import Branch, EdgeTries, Endings, Line, Opening, longest_suffix, without_repeats
 
 # The weight of a form whose group is not the likeliest of its part of speech: `Zeitung` as a masculine.
@@ -78,7 +78,7 @@ def _family_tries(family: FamilyModel, weights: dict[str, float], samples: int, 
                 served[(edit or UNCHANGED).apply(letters)[::-1]][ending_class].append(cell)
         branches = []
         for written, cells in served.items():
-            before, _, after = written.partition(MOVED)
+            before, after = head_parts(written)
             branches.append(Branch(before, numbers.setdefault(tuple(map(tuple, cells)), len(numbers)), after))
         openings[backwards[::-1]] = Opening(len(letters), tuple(branches))
     tails = distil(family.tails, samples, min(most_endings, MOST_COPIED // len(numbers)))

@@ -16,7 +16,8 @@ from typing import NamedTuple
 
 from fstmorph.core.tags import Tags
 from fstmorph.learn.align import shared_start
-from fstmorph.learn.rules.split import MOVED, Split
+from fstmorph.learn.rules.phrases import first_words, learn_phrasing
+from fstmorph.learn.rules.split import Split, head_parts
 from fstmorph.learn.rules.tries import (
     Branch,
     EdgeTries,
@@ -90,6 +91,9 @@ _Decision = dict[_Edit, dict[Tags, float]]
 
 
 def learn_readings(splits: Sequence[Split], settings: ReadingSettings) -> EdgeTries:
+    # A form that leaves out the rest of a phrase is a form of the first word, and must not teach that rest.
+    if settings.with_spaces and learn_phrasing(splits) == "drop":
+        splits = first_words(splits, "drop")
     readings, forms = _read_forms(splits, settings.with_spaces)
     openings = _openings(_common_heads(splits), forms)
     kinds = {prefix: _Kind(prefix[:1].isupper(), tuple(sorted(heads))) for prefix, (_, heads) in openings.items()}
@@ -120,7 +124,7 @@ def _read_forms(splits: Sequence[Split], with_spaces: bool) -> tuple[list[_Readi
         if key not in known:
             cells: dict[tuple[str, str], list[Tags]] = defaultdict(list)
             for tags, head, tail in zip(split.cells, split.head.replacements, split.tail.replacements, strict=True):
-                before, _, after = head.partition(MOVED)
+                before, after = head_parts(head)
                 cells[before, tail + after].append(tags)
             known[key] = []
             for (before, after), filled in cells.items():
@@ -144,7 +148,7 @@ def _common_heads(splits: Sequence[Split]) -> list[tuple[str, _Head]]:
     """A change at the front that one word in hundreds has, as `fechten` has `focht`, would only mislead."""
     counts: Counter[tuple[str, _Head]] = Counter()
     for head, count in Counter(split.head for split in splits).items():
-        for before in dict.fromkeys(replacement.partition(MOVED)[0] for replacement in head.replacements):
+        for before in dict.fromkeys(head_parts(replacement)[0] for replacement in head.replacements):
             if before != head.letters:
                 counts[before, _undo(before, head.letters, "", "").head] += count
     # Where tables are sparse or prefixes many, most heads are rare and all are needed.

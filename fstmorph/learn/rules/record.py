@@ -13,7 +13,7 @@ from typing import NamedTuple
 from fstmorph.core.tags import Tags, format_tags, parse_tags
 from fstmorph.errors import ModelError
 from fstmorph.learn.align import shared_start
-from fstmorph.learn.rules.split import MOVED, Edge, Split, join
+from fstmorph.learn.rules.split import Edge, Split, head_parts, join
 
 RECORD_FILE = "rules.json"
 RECORD_VERSION = 1
@@ -104,7 +104,7 @@ def explain(record: Sequence[Inflection], lemma: str, form: str, tags: Tags, cou
         for (old, new), with_tail in tails.items() if lemma.startswith(head_old) else ():
             stem = lemma[len(head_old) : len(lemma) - len(old)]
             if head_old + stem + old == lemma and join(head_new, stem + new) == form:
-                before, _, particle = head_new.partition(MOVED)
+                before, particle = head_parts(head_new)
                 at_head = _support(head_old, before, with_head, lemma, 1, count)
                 found.append(Explanation(at_head, stem, _support(old, new, with_tail, lemma, -1, count), particle))
     return max(found, key=lambda explanation: explanation.head.word_count * explanation.tail.word_count, default=None)

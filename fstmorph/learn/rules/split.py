@@ -17,7 +17,7 @@ from fstmorph.core.tags import Tags
 from fstmorph.learn.rules.extract import Rule, apply_rules, extract_rules
 from fstmorph.progress import counted
 
-# Joins a head's replacement to the particle that follows the form. No word contains it.
+# In a head's replacement, a particle that is to follow the form comes first, and then this. No word contains it.
 MOVED = "\t"
 
 
@@ -48,8 +48,14 @@ class Split(NamedTuple):
         ]
 
 
+def head_parts(head: str) -> tuple[str, str]:
+    """What a head's replacement writes before the stem, and after the whole form."""
+    after, _, before = head.rpartition(MOVED)
+    return before, after
+
+
 def join(head: str, rest: str) -> str:
-    before, _, after = head.partition(MOVED)
+    before, after = head_parts(head)
     return before + rest + after
 
 
@@ -105,7 +111,7 @@ def _ways_to_split(lemma: str, forms: list[str]) -> list[tuple[Edge, Edge]]:
     for head, tail in _around_each_stem(lemma, whole, len(particle)):
         if all(before.startswith(particle) for before, move in zip(head.replacements, moved, strict=True) if move):
             replacements = [
-                f"{before[len(particle) :]}{MOVED} {particle}" if move else before
+                f" {particle}{MOVED}{before[len(particle) :]}" if move else before
                 for before, move in zip(head.replacements, moved, strict=True)
             ]
             ways.append((Edge(head.letters, tuple(replacements)), tail))
