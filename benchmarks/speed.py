@@ -26,6 +26,7 @@ from fstmorph.readers.material import read_material
 
 FSTMORPH = Path(sys.executable).with_name("fstmorph")
 BUILD = fstmorph.load("de").path
+ENV = {**os.environ, "LC_ALL": "C.UTF-8"}
 ROUNDS = 3
 
 Job = Callable[[], object]
@@ -43,10 +44,7 @@ def running_text(data: list[str]) -> str:
 def command(source: Path, *arguments: object) -> Job:
     def run() -> None:
         with source.open() as stdin:
-            environment = {**os.environ, "LC_ALL": "C.UTF-8"}
-            subprocess.run(
-                list(map(str, arguments)), stdin=stdin, stdout=subprocess.DEVNULL, env=environment, check=True
-            )
+            subprocess.run(list(map(str, arguments)), stdin=stdin, stdout=subprocess.DEVNULL, env=ENV, check=True)
 
     return run
 

@@ -82,3 +82,16 @@ def test_an_unknown_model_word_is_named_with_its_line(toy, tmp_path):
     assert f"{path}, line 2: the model 'segeln'" in refusal(
         "build", "--base", toy, "--tables", path, "-o", tmp_path / "o"
     )
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        '"Haus"\t"Häuslein"\t"N;NEUT;NOM;PL"\r\n',
+        "My words\n\ntags\tlemma\tform\nn;neut;nom;pl\tHaus\tHäuslein\n",
+        "\ufeffkeep: Zoom\r\nHaus\tHäuslein\tN;NEUT;NOM;PL\r\n",
+        "Haus\tHäuslein\tN;NEUT;NOM|ACC;PL\n",
+    ],
+)
+def test_a_correction_as_people_save_it(toy, tmp_path, saved):
+    assert package.load(extended(toy, tmp_path, saved)).generate("Haus", "N;NOM;PL") == ["Häuslein"]

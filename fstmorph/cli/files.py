@@ -2,16 +2,14 @@
 
 import os
 import sys
-import zlib
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BufferedIOBase
 
 from fstmorph.errors import InputError
+from fstmorph.readers.files import unzipped
 from fstmorph.runtime.streams import line_pieces, text_pieces
-
-GZIP_MAGIC = b"\x1f\x8b\x08"
 
 
 def read_lines(path: str) -> Iterator[str]:
@@ -41,13 +39,8 @@ def name_of(path: str) -> str:
 
 @contextmanager
 def _opened(path: str) -> Iterator[BufferedIOBase]:
-    with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as file:
-        if not file.peek(len(GZIP_MAGIC)).startswith(GZIP_MAGIC):
-            yield file
-            return
-        import gzip
-
-        try:
-            yield gzip.GzipFile(fileobj=file)
-        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-            raise InputError(f"{name_of(path)} is a damaged gzip file ({error}). Copy or compress it again.") from None
+    with (
+        open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as file,
+        unzipped(file, name_of(path)) as stream,
+    ):
+        yield stream

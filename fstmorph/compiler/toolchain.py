@@ -25,14 +25,10 @@ def require_hfst() -> None:
 
 
 def to_hfst(fst: Fst) -> Any:
-    return _parsed(openfst.dumps(fst))
-
-
-def _parsed(data: bytes) -> Any:
     import hfst
 
     with tempfile.NamedTemporaryFile() as file:
-        file.write(data)
+        file.write(openfst.dumps(fst))
         file.flush()
         stream = hfst.HfstInputStream(file.name)
         transducer = stream.read()
@@ -77,14 +73,6 @@ def optimized_lookup(fst: Fst, properties: Mapping[str, str]) -> bytes:
     for name, value in properties.items():
         transducer.set_property(name, value)
     return _serialised(transducer)
-
-
-def from_optimized_lookup(data: bytes) -> Fst:
-    import hfst
-
-    transducer = _parsed(data)
-    transducer.convert(hfst.ImplementationType.TROPICAL_OPENFST_TYPE)
-    return from_hfst(transducer)
 
 
 def foma(fst: Fst, name: str) -> bytes:

@@ -6,10 +6,10 @@ from pathlib import Path
 from fstmorph.compiler import openfst
 from fstmorph.compiler.cascade import CompiledTier, analyser_tier, generator_tier
 from fstmorph.compiler.child import in_children
+from fstmorph.compiler.decompile import decompiled
 from fstmorph.compiler.lexicon import compile_generator, compile_lexicon
 from fstmorph.compiler.patch import patched
 from fstmorph.compiler.respelling import only_respelled
-from fstmorph.compiler.toolchain import from_optimized_lookup
 from fstmorph.core.formats import SPELLING_FILE
 from fstmorph.core.tags import feature_symbol
 from fstmorph.core.tiers import LISTED, RESPELLED
@@ -19,10 +19,8 @@ from fstmorph.pipeline.amendments import Amendments, amend
 from fstmorph.pipeline.folder import Build, check_destination, read_build, write_build
 from fstmorph.pipeline.sources import file_hash
 from fstmorph.readers.tables import read_tables
-from fstmorph.readers.word_list import Cell, Statement, read_word_list
+from fstmorph.readers.word_list import Cell, Statement, is_word_list, read_word_list
 from fstmorph.runtime.analyser import Analyser
-
-SPREADSHEETS = (".csv", ".xlsx", ".gz")
 
 
 def extend(model: str, paths: list[Path], folder: Path) -> None:
@@ -54,7 +52,7 @@ def extend(model: str, paths: list[Path], folder: Path) -> None:
 def _read_statements(path: Path) -> list[Statement]:
     if path == Path("-"):
         raise InputError("--base reads its words from a file, and not from standard input. Save them first.")
-    if path.suffix.lower() not in SPREADSHEETS:
+    if is_word_list(path):
         return read_word_list(path)
     return [Cell(str(path), table.lemma, *cell) for table in read_tables(path) for cell in table.cells.items()]
 
@@ -63,7 +61,7 @@ def _amended_analyser(base: Build, amendments: Amendments) -> list[CompiledTier]
     listed, *later = base.analyser
     entries = [entry for readings in amendments.readings.values() for entry in readings]
     replacement = compile_lexicon(entries, amendments.parts)
-    tiers = [analyser_tier(LISTED, patched(from_optimized_lookup(listed.hfstol), amendments.readings, replacement))]
+    tiers = [analyser_tier(LISTED, patched(decompiled(listed.hfstol), amendments.readings, replacement))]
     if SPELLING_FILE in base.notes:
         # The rules change the first letter's case themselves.
         standard = compile_lexicon(
@@ -78,4 +76,4 @@ def _amended_analyser(base: Build, amendments: Amendments) -> list[CompiledTier]
 def _amended_generator(listed: CompiledTier, amendments: Amendments) -> CompiledTier:
     analyses = [[*lemma, *map(feature_symbol, tags)] for lemma, tags in amendments.cells]
     replacement = compile_generator(entry for entries in amendments.cells.values() for entry in entries)
-    return generator_tier(LISTED, patched(from_optimized_lookup(listed.hfstol), analyses, replacement))
+    return generator_tier(LISTED, patched(decompiled(listed.hfstol), analyses, replacement))

@@ -13,7 +13,7 @@ from typing import Any, BinaryIO, cast
 
 from fstmorph.errors import InputError
 
-GZIP_MAGIC = b"\x1f\x8b"
+GZIP_MAGIC = b"\x1f\x8b\x08"
 PIECE_SIZE = 1 << 20
 
 
@@ -31,12 +31,9 @@ class InputFile:
         try:
             with io.FileIO(sys.stdin.fileno() if self._is_stdin else self.path, closefd=not self._is_stdin) as raw:
                 hashing = _Hashing(raw)
-                stream = io.BufferedReader(hashing, 1 << 16)
-                zipped = stream.peek(len(GZIP_MAGIC)).startswith(GZIP_MAGIC)
-                yield cast(BinaryIO, gzip.GzipFile(fileobj=stream)) if zipped else stream
+                with unzipped(io.BufferedReader(hashing, 1 << 16), self.name) as stream:
+                    yield cast(BinaryIO, stream)
                 self.sha256 = hashing.hash.hexdigest()
-        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-            raise InputError(f"{self.name} is a damaged gzip file ({error}). Copy or compress it again.") from None
         except OSError as error:
             raise InputError(f"Can't read {self.name}: {error.strerror}.") from None
 
@@ -61,6 +58,14 @@ class InputFile:
             raise InputError(
                 f"{self.name} is not UTF-8, near '{near}'. Save it in that encoding (in a spreadsheet: CSV UTF-8)."
             ) from None
+
+
+@contextmanager
+def unzipped(stream: io.BufferedReader, name: str) -> Iterator[io.BufferedIOBase]:
+    try:
+        yield gzip.GzipFile(fileobj=stream) if stream.peek(len(GZIP_MAGIC)).startswith(GZIP_MAGIC) else stream
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+        raise InputError(f"{name} is a damaged gzip file ({error}). Copy or compress it again.") from None
 
 
 FileOrPath = InputFile | str | os.PathLike[str]

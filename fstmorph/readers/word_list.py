@@ -8,7 +8,9 @@ remove N: Ist
 prefer: weiß=wissen
 """
 
+import re
 import unicodedata
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
@@ -17,8 +19,12 @@ from pathlib import Path
 from fstmorph.core.tables import Table
 from fstmorph.core.tags import Tags, parse_tags
 from fstmorph.errors import InputError
+from fstmorph.readers.files import InputFile
 from fstmorph.readers.material import Material
 
+_BEYOND_TABLES = re.compile(
+    rb"(?m)^[ \t]*(?:(?:like|keep|remove|prefer)\b[^\t:\n]*|[A-Z][A-Z0-9.;|]*):\s|\t[A-Z][\w.;]*;\w+\|[\w.;|]+\s*$"
+)
 UNINFLECTED = ("X",)
 _FORMATS = (
     "`lemma<tab>form<tab>tags`, `like MODEL: words`, `TAGS: words`, `keep: words`, `remove TAGS: words` "
@@ -63,6 +69,13 @@ class Preference:
 Statement = Cell | Analogy | Removal | Preference
 
 
+def is_word_list(path: Path) -> bool:
+    """Whether the file has any statement that a plain table of forms can't have."""
+    with InputFile(path).binary() as stream:
+        text = stream.read()
+    return not text.startswith(b"PK") and bool(_BEYOND_TABLES.search(text.removeprefix(BOM_UTF8)))
+
+
 def read_word_list(path: Path) -> list[Statement]:
     try:
         text = path.read_text(encoding="utf-8-sig")
@@ -95,6 +108,10 @@ def _parse_row(row: str, place: str) -> Iterator[Statement]:
     if len(fields) != 3 or not all(fields):
         raise InputError(f"{place}: found '{row}'. Write {_FORMATS}.")
     lemma, forms, tags = fields
+    if ";" in lemma + forms or '"' in row:
+        raise InputError(
+            f"{place}: found '{row}'. Write the lemma, the form and the tags in that order, with no quotes."
+        )
     if len(lemma.split()) > 1 or len(forms.split()) > 1:
         raise InputError(f"{place}: a word can't hold a space. Put `|` between the variants of a form.")
     for features in _tag_choices(tags, place):

@@ -24,7 +24,7 @@ class Layout(NamedTuple):
     """Where one transducer lies in `data`."""
 
     path: str
-    data: mmap.mmap
+    data: mmap.mmap | bytes
     properties: dict[str, str]
     symbols: list[str]
     input_symbol_count: int
@@ -54,9 +54,9 @@ def read_layouts(path: str) -> list[Layout]:
     if data[: len(MAGIC)] != MAGIC:
         raise ModelError(f"{path} is not an HFST file. Give a language code, a build folder or an .hfstol file.")
     try:
-        layouts = [_read_layout(path, data, 0)]
+        layouts = [read_layout(path, data, 0)]
         while layouts[-1].end < len(data):
-            layouts.append(_read_layout(path, data, layouts[-1].end))
+            layouts.append(read_layout(path, data, layouts[-1].end))
         if layouts[-1].properties.get(FOLLOWING_PROPERTY, "0") != "0":
             raise ValueError("the file ends between two tiers")
     except (ValueError, struct.error):
@@ -64,7 +64,7 @@ def read_layouts(path: str) -> list[Layout]:
     return layouts
 
 
-def _read_layout(path: str, data: mmap.mmap, start: int) -> Layout:
+def read_layout(path: str, data: mmap.mmap | bytes, start: int) -> Layout:
     if data[start : start + len(MAGIC)] != MAGIC:
         raise ValueError("no header")
     (length,) = _PROPERTIES_LENGTH.unpack_from(data, start + len(MAGIC))

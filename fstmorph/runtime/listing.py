@@ -13,7 +13,7 @@ from fstmorph.core.analysis import Form
 
 
 def list_analyses(lookup: Lookup, lines: bytes) -> bytes:
-    """`lines` are whole lines of UTF-8, each ending in a line feed."""
+    """`lines` are whole lines of UTF-8, each ending in a line feed. Empty ones are skipped."""
     out: Buffer = Buffer()
     out.reserve(8 * len(lines))
     rest: cython.p_const_uchar = lines
@@ -26,8 +26,9 @@ def list_analyses(lookup: Lookup, lines: bytes) -> bytes:
         is_full: cython.bint = False
         while rest < end and not is_full:
             query = _next_query(cython.address(rest), end)
-            queries[lookup.batch.count] = query
-            is_full = lookup.batch.add(query.text, query.length)
+            if query.length:
+                queries[lookup.batch.count] = query
+                is_full = lookup.batch.add(query.text, query.length)
         lookup.find_batch(len(lookup.tiers), False)
         for word in range(lookup.batch.count):
             count: cython.Py_ssize_t = lookup.batch.words[word].reading_count
@@ -44,6 +45,8 @@ def list_forms(generate: Callable[[str], list[Form]], lines: bytes) -> bytes:
     end: cython.p_const_uchar = rest + len(lines)
     while rest < end:
         query = _next_query(cython.address(rest), end)
+        if not query.length:
+            continue
         forms = generate(query.text[: query.length].decode("utf-8"))
         for form in forms:
             answer: bytes = form.text.encode()

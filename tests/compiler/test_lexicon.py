@@ -7,11 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fstmorph.compiler import openfst
+from fstmorph.compiler.cascade import analyser_tier
+from fstmorph.compiler.decompile import decompiled
 from fstmorph.compiler.graph import ordered, pushed
 from fstmorph.compiler.lexicon import compile_generator, compile_lexicon, hidden_lower_case, with_capitals
 from fstmorph.compiler.patch import patched
 from fstmorph.core.symbols import EPSILON
 from fstmorph.core.tables import Entry
+from fstmorph.core.tiers import LISTED
 
 words = st.text("abä0+😀", min_size=1, max_size=4)
 tags = st.sampled_from([("N",), ("N", "PL"), ("V", "IN+ESS")])
@@ -66,6 +69,11 @@ def test_pushing_ordering_and_saving_keep_the_paths(listed):
     assert (fst.arcs["weight"] >= 0).all()
     heavier = [entry._replace(weight=entry.weight + 100) for entry in listed]
     assert sorted(paths(openfst.loads(openfst.dumps(fst)))) == expected(heavier)
+
+
+@given(entries)
+def test_a_compiled_tier_is_read_back_whole(listed):
+    assert sorted(paths(decompiled(analyser_tier(LISTED, compile_lexicon(listed)).hfstol))) == expected(listed)
 
 
 @given(entries, entries, st.sets(words))

@@ -3,11 +3,11 @@ from support import fstmorph, readings, refusal
 
 
 def test_analyse_prints_the_layout_of_hfst_lookup(toy):
-    listing = fstmorph("analyze", toy / "lexicon.hfstol", stdin="3,5\nxyz\n\n")
-    assert listing == "3,5\t3,5+NUM\t10.000000\n\nxyz\txyz+?\tinf\n\n\t+?\tinf\n\n"
+    listing = fstmorph("analyze", toy / "lexicon.hfstol", stdin="3,5\nxyz\n")
+    assert listing == "3,5\t3,5+NUM\t10.000000\n\nxyz\txyz+?\tinf\n\n"
 
 
-@pytest.mark.parametrize("saved", ["\ufeffging\nHaus\n", "ging\r\nHaus\r\n", "ging\rHaus", " ging \nHaus\t\n"])
+@pytest.mark.parametrize("saved", ["\ufeffging\nHaus\n", "ging\r\nHaus\r\n", "ging\rHaus", " ging \n\n \nHaus\t\n"])
 def test_a_list_as_people_save_it_gives_the_clean_result(toy, saved):
     assert fstmorph("analyse", toy, stdin=saved.encode()) == fstmorph("analyse", toy, stdin=b"ging\nHaus\n")
 
