@@ -22,7 +22,7 @@ from fstmorph.evaluate.scores import accuracy
 @pytest.fixture(scope="module")
 def model(tmp_path_factory):
     folder = tmp_path_factory.mktemp("german")
-    fstmorph("build", "--tables", "-", "-o", folder, stdin=GERMAN.read_text("utf-8"))
+    fstmorph("build", "--learner", "rules", "--tables", "-", "-o", folder, stdin=GERMAN.read_text("utf-8"))
     return folder
 
 
@@ -89,7 +89,9 @@ def test_evaluate_counts_forms_and_tables_and_names_the_errors(model, tmp_path):
 
 
 def test_cross_validation_scores_each_table_once_and_unseen():
-    report = json.loads(fstmorph("evaluate", "--tables", "-", "--folds", 3, "--json", stdin=as_rows(english())))
+    report = json.loads(
+        fstmorph("evaluate", "--tables", "-", "--learner", "rules", "--folds", 3, "--json", stdin=as_rows(english()))
+    )
     assert (report["forms"]["total"], report["tables"]["total"]) == (50, 10)
     assert {"bought", "sought"} <= {error["expected"] for error in report["errors"]}
     assert report["forms"]["right"] > 25
