@@ -1,6 +1,6 @@
 """The figures in docs/paradigms.md.
 
-    python benchmarks/paradigms.py DATA [clustering] [conjugations] [typos] [filling]
+    python benchmarks/paradigms.py DATA [clustering] [conjugations] [typos] [filling] [mrf]
 
 DATA has the Wiktionary tables in tables/, and the CoNLL-SIGMORPHON 2017 files in sigmorphon2017/.
 """
@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 from fstmorph import paradigms
@@ -93,14 +94,18 @@ def typos(data: Path) -> None:
             )
 
 
-def mrf_accuracy(train: Path, test: list[Table]) -> float:
+def mrf_accuracy(train: list[Table], test: list[Table]) -> float:
     """`fstmorph complete` on the same halves."""
+    given = "".join(
+        f"{table.lemma}\t{'|'.join(forms)}\t{format_tags(tags)}\n"
+        for table in train
+        for tags, forms in table.cells.items()
+    )
     cells = [(whole, half, tags) for whole, half in zip(test, hide_half(test), strict=True) for tags in whole.cells]
     rows = "".join(f"{half.lemma}\t{half.cells.get(tags, [''])[0]}\t{format_tags(tags)}\n" for _, half, tags in cells)
     with tempfile.TemporaryDirectory() as folder:
-        subprocess.run(
-            [FSTMORPH, "build", "--learner", "mrf", "--tables", train, "-o", folder], check=True, capture_output=True
-        )
+        build = [FSTMORPH, "build", "--learner", "mrf", "--tables", "-", "-o", folder]
+        subprocess.run(build, input=given.encode(), check=True, capture_output=True)
         filled = subprocess.check_output([FSTMORPH, "complete", folder], input=rows, encoding="utf-8").splitlines()
     hits = [
         row.split("\t")[1] in whole.cells[tags]
@@ -110,21 +115,34 @@ def mrf_accuracy(train: Path, test: list[Table]) -> float:
     return sum(hits) / len(hits)
 
 
-def filling(data: Path) -> None:
-    """Accuracy on the hidden half of each dev table."""
-    files = {name: (train_file(data, name), data / f"tables/{name}.dev.tsv") for name in SETS}
+def splits(data: Path) -> Iterator[tuple[str, list[Table], list[Table]]]:
     arabic = data / "sigmorphon2017/task2"
-    files["arabic"] = arabic / "arabic-train-high.tsv.gz", arabic / "arabic-uncovered-dev.tsv.gz"
+    files = {"arabic": (arabic / "arabic-train-high.tsv.gz", arabic / "arabic-uncovered-dev.tsv.gz")}
+    files |= {name: (train_file(data, name), data / f"tables/{name}.dev.tsv") for name in SETS}
     for name, (train, dev) in files.items():
-        test = paradigms.read_tables(dev)
-        results = compare_stems(paradigms.read_tables(train), test)
-        figures = (f"{definition} {found.right / found.total:.2%}" for definition, found in results.items())
-        print(name, *figures, f"MRF {mrf_accuracy(train, test):.2%}", sep="  ", flush=True)
+        yield name, paradigms.read_tables(train), paradigms.read_tables(dev)
+
+
+def by_stem(train: list[Table], test: list[Table]) -> list[str]:
+    return [f"{definition} {found.right / found.total:.2%}" for definition, found in compare_stems(train, test).items()]
+
+
+def filling(data: Path) -> None:
+    """Accuracy on the hidden half of each dev table, from all the training tables."""
+    for name, train, test in splits(data):
+        print(name, *by_stem(train, test), sep="  ", flush=True)
+
+
+def mrf(data: Path) -> None:
+    """The same from 200 training tables, beside the MRF, which is meant for few."""
+    for name, train, test in splits(data):
+        few = random.Random(0).sample(train, 200)
+        print(name, *by_stem(few, test), f"MRF {mrf_accuracy(few, test):.2%}", sep="  ", flush=True)
 
 
 if __name__ == "__main__":
     # Clustering first: a child's peak memory starts from this process's own.
-    benchmarks = {run.__name__: run for run in (clustering, conjugations, typos, filling)}
+    benchmarks = {run.__name__: run for run in (clustering, conjugations, typos, filling, mrf)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("names", nargs="*", default=list(benchmarks))
