@@ -7,7 +7,7 @@ as a whole: by both transducers, by its markers, and by how much it looks like a
 import random
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from math import log
+from math import inf, log
 from typing import Protocol
 
 import numpy as np
@@ -19,19 +19,22 @@ from fstmorph.learn.mrf.spelling import Spelling
 from fstmorph.learn.mrf.transducer import EditTransducer, Example, Style, learn_alphabet
 from fstmorph.progress import counted
 
-STYLES = Style(backwards=False, opening=1), Style(backwards=True, opening=3)
-# Beyond this many forms a second transducer adds too little for its time.
-FEW_FORMS = 2500
+# Each style, with the number of forms beyond which it adds too little for its time.
+STYLES = {
+    Style(backwards=False, opening=1): inf,
+    Style(backwards=True, opening=3): 2500,
+    Style(backwards=False, opening=4): 400,
+}
 MOST_FORMS = 12_000
 # The forms of one table repeat each other, so this many for each table will do.
-FORMS_PER_TABLE = 25
+FEWEST_FORMS, FORMS_PER_TABLE = 2500, 25
 MOST_FOR_MARKERS = 1000
 MOST_FOR_ADAPTING = 40
 IMPOSSIBLE = 1e-5
 
 # The weights of what is measured of a form. The second row counts for less as the training forms grow in number.
-FORWARD, BACKWARD, SPELLING, LENGTH = 0.55, 0.12, 0.09, 0.15
-TAGS_EXPRESSED, MARKER_MISFIT, LENGTH_MISFIT, SYLLABLES = 0.42, -0.12, -0.68, 0.24
+FORWARD, BACKWARD, SPELLING, LENGTH = 0.64, 0.1, 0.14, 0.3
+TAGS_EXPRESSED, MARKER_MISFIT, LENGTH_MISFIT, SYLLABLES = 0.59, -0.19, -0.77, 0.17
 
 
 class LemmaFactor(Protocol):
@@ -60,14 +63,12 @@ def examples_of(tables: Sequence[Table]) -> list[Example]:
     """The preferred forms, shuffled, and no more than are worth the time."""
     examples = [Example(table.lemma, tags, forms[0]) for table in tables for tags, forms in table.cells.items()]
     random.Random(0).shuffle(examples)
-    return examples[
-        : min(MOST_FORMS, max(FEW_FORMS, FORMS_PER_TABLE * len(tables)) if len(tables) < 250 else MOST_FORMS)
-    ]
+    return examples[: min(MOST_FORMS, max(FEWEST_FORMS, FORMS_PER_TABLE * len(tables)))]
 
 
 def train_transducers(examples: Sequence[Example], most: int = len(STYLES)) -> list[EditTransducer]:
     alphabet = learn_alphabet(examples)
-    transducers = [EditTransducer(alphabet, style) for style in STYLES[: most if len(examples) < FEW_FORMS else 1]]
+    transducers = [EditTransducer(alphabet, style) for style, limit in STYLES.items() if len(examples) < limit][:most]
     epochs = round(max(4, min(12, 50 / len(examples) ** 0.3)))
     for transducer in counted(transducers, "Training transducers"):
         transducer.train(examples, epochs, rate=0.1 if len(examples) < 300 else 0.13)
@@ -116,7 +117,8 @@ class EditFactor:
             np.log([(found.get(form) or transducer.probability(lemma, tags, form)) + IMPOSSIBLE for form in forms])
             for transducer, found in zip(self.transducers, proposals, strict=True)
         ]
-        weights = FORWARD * logs[0] + BACKWARD * logs[-1]
+        shares = [BACKWARD if transducer.style.backwards else FORWARD for transducer in self.transducers]
+        weights = (FORWARD + BACKWARD) * np.average(logs, axis=0, weights=shares)
         if len(forms) > 1:
             weights += self._judges.weigh(lemma, tags, forms)
         return dict(zip(forms, weights.tolist(), strict=True))

@@ -9,6 +9,7 @@ known cells that best predict it. Known cells cut every loop, so what is left is
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property, partial
+from itertools import islice
 from math import log, log1p
 
 from fstmorph.core.tables import Table
@@ -21,7 +22,7 @@ from fstmorph.learn.mrf.spelling import Spelling
 from fstmorph.learn.mrf.transducer import Example
 
 # In nats: the worth of a form that some table's change from the lemma gives, and of the ballots one by one and pooled.
-PRECEDENT, EACH_BALLOT, ALL_BALLOTS = 0.9, 1.0, 1.4
+PRECEDENT, EACH_BALLOT, ALL_BALLOTS = 0.7, 1.0, 1.4
 # A pooled vote of this much is hardly ever overturned by the lemma.
 DECISIVE = 0.85
 MOST_LEMMAS, LEAST_LEMMA = 4, 0.01
@@ -52,7 +53,7 @@ class Field:
         for tags in wanted:
             if tags != LEMMA and tags not in known:
                 tree.link(
-                    LEMMA, tags, partial(self._conditional, factor, known, tags, self.links.ballots(known, tags), [])
+                    LEMMA, tags, partial(self._conditional, factor, known, tags, [*self.links.ballots(known, tags)], [])
                 )
             found[tags] = {known[tags]: 1.0} if tags in known else tree.marginal(tags)
         return found
@@ -62,7 +63,10 @@ class Field:
         factor: Callable[[], LemmaFactor] = cache(lambda: self._adapted(known))
         found = {}
         for tags in wanted:
-            ballots = self.links.ballots(known, tags)
+            coming = self.links.ballots(known, tags)
+            ballots = list(islice(coming, 2))
+            if max(pooled(ballots).values(), default=0) < DECISIVE:
+                ballots += coming
             ranked = pooled(ballots)
             if max(ranked.values(), default=0) < DECISIVE:
                 ranked = self._conditional(factor(), known, tags, ballots, [], known[LEMMA])

@@ -5,7 +5,7 @@ make the same change. A link's weights come from those tables, the ones most lik
 tables have both cells, it borrows from other pairs of cells whose tags differ in the same way.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from math import exp, log
 from typing import NamedTuple
@@ -28,6 +28,7 @@ ENOUGH_PAIRS, MOST_BORROWED = 6, 30
 MOST_DIFFERENT_TAGS = 4
 # In nats: what a model gains if its table makes all the changes that the known cells do.
 SAME_CLASS = 3.0
+# In nats: what it gains within a zone if its stem also has, or also lacks, a new vowel. Between zones it is half.
 SAME_STEM = 8.0
 # In nats: what a borrowed pair loses for each tag that is not the link's.
 OTHER_TAG = 0.5
@@ -82,15 +83,15 @@ class Links:
         self._link = lru_cache(maxsize=20_000)(self._find_link)
         self._likeness = lru_cache(maxsize=256)(self._find_likeness)
 
-    def ballots(self, known: Mapping[Tags, str], target: Tags) -> list[Ballot]:
-        """From the known cells that best predict the target."""
+    def ballots(self, known: Mapping[Tags, str], target: Tags) -> Iterator[Ballot]:
+        """From the known cells that best predict the target, the best first."""
         regularities, wanted = self.regularities(target), frozenset(target)
 
         def promise(source: Tags) -> float:
             return regularities.get(source, 0.0) + overlap(wanted, source) / 2
 
         best = sorted((tags for tags in known if tags not in (LEMMA, target)), key=promise, reverse=True)
-        return [ballot for source in best[:MOST_LINKS] if (ballot := self.ballot(known, source, target)).shares]
+        return (ballot for source in best[:MOST_LINKS] if (ballot := self.ballot(known, source, target)).shares)
 
     def ballot(self, known: Mapping[Tags, str], source: Tags, target: Tags) -> Ballot:
         link, word = self._link(source, target), known[source]
@@ -99,6 +100,9 @@ class Links:
         trust = link.trust
         if len(known) > 1:
             trust = trust + SAME_CLASS * self._likeness(tuple(known.items()), source)[link.rows]
+        if LEMMA in known and source != LEMMA and source in self._columns:
+            changes_vowel = edges_of(known[LEMMA], word, self.alphabet.vowels).changes_vowel
+            trust = trust + SAME_STEM / 2 * (self.changing(source)[link.rows] == changes_vowel)
         shares, turnout = vote(word, link.sources, link.targets, link.rules, trust, self.alphabet)
         strength = (
             BASE_STRENGTH
@@ -197,7 +201,7 @@ class Links:
         sources, targets, rows, differences, trust = zip(*pairs, strict=True) if pairs else [()] * 5
         _, rules, counts = np.unique(np.array(differences, np.int64), return_inverse=True, return_counts=True)
         regularity = (counts @ (counts - 1) / 2 + 0.3) / (len(pairs) * (len(pairs) - 1) / 2 + 1)
-        return Link([*sources], [*targets], np.array(rows, int), rules, np.array(trust, float), regularity)
+        return Link([*sources], [*targets], np.array(rows, int), rules, np.array(trust, float), float(regularity))
 
     def _pairs(self, source: int | None, target: int | None, trust: float) -> list[tuple[str, str, int, int, float]]:
         if source is None or target is None:

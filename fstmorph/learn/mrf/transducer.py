@@ -47,12 +47,12 @@ class EditTransducer:
     def __init__(self, alphabet: Alphabet, style: Style, parent: "EditTransducer | None" = None) -> None:
         """It starts from the parent's weights, if it has one, and its training leaves the parent as it is."""
         self.alphabet, self.style = alphabet, style
-        self.classifier = Classifier(alphabet, parent.classifier.weights if parent else None)
+        self.classifier: Classifier = Classifier(alphabet, parent.classifier.weights if parent else None)
         self._step = -1 if style.backwards else 1
 
     def train(self, examples: Iterable[Example], epochs: int, rate: float) -> None:
         scripts = ((lemma[:: self._step], _cell(tags), self._script(lemma, form)) for lemma, tags, form in examples)
-        self.classifier.train([script for script in scripts if script[2]], epochs, rate)
+        self.classifier.train([(lemma, cell, script) for lemma, cell, script in scripts if script], epochs, rate)
 
     def likeliest(self, lemma: str, tags: Tags, beam: int = BEAM) -> dict[str, float]:
         found = likeliest(self.classifier, lemma[:: self._step], _cell(tags), beam, MARGIN)

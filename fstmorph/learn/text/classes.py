@@ -28,7 +28,7 @@ def find_classes(zones: Sequence[Zone], links: Links) -> list[StemClass]:
     """The class that keeps its vowel, and the one that changes it somewhere."""
     changing = np.array([links.changing(zone.head) for zone in zones])
     members = changing.any(axis=0)
-    share = (members.sum() + 1) / (len(members) + 2)
+    share = (members.sum() + 1) / (members.size + 2)
     within = (changing.sum(axis=1) + SMOOTHING) / (members.sum() + 2 * SMOOTHING)
     overall = share * within + (1 - share) * STRAY
     return [

@@ -4,7 +4,7 @@ In the first round `springen` takes `sprang` and `gesprungen` from the text. In 
 from that, so `entspringen` gets `entsprang` though the text lacks it, and `sprang` vouches for `spränge`.
 """
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from math import log
@@ -26,9 +26,10 @@ from fstmorph.learn.text.words import Words
 from fstmorph.progress import counted
 
 ROUNDS = 2
-BURN_IN, SWEEPS = 2, 4
-MOST_PROPOSALS = 5000
-MOST_FORMS = 5000
+BURN_IN, SWEEPS = 1, 3
+# So many lexemes are proposed if they have up to the second number of cells, and fewer if they have more.
+MOST_PROPOSALS, USUAL_CELLS = 3000, 30
+MOST_FORMS = 4000
 MOST_IN_LINKS = 250
 # A table teaches the factors only if the text has this share of its spellings.
 WELL_SEEN = 0.35
@@ -61,6 +62,7 @@ class Mixture:
         taken |= {(table.lemma, table.pos) for table in self._seeds}
         for number, kind in enumerate(self._kinds):
             most = MOST_PROPOSALS * len(kind.lemmas) // len(self._seeds)
+            most = min(most, most * USUAL_CELLS // len(kind.cells))
             lemmas = propose_lemmas(self._seeds_of(kind), self._words, most)
             found += [Found(lemma, number, False, {}, [], []) for lemma in lemmas if (lemma, kind.pos) not in taken]
         return found
@@ -133,14 +135,14 @@ class Mixture:
         """Each cell's share of the tokens of its part of speech, by EM, as one word may fill several cells."""
         kinds = {tags: table.pos for table in tables for tags in table.cells}
         # Each table counts as one, or the auxiliaries would decide.
-        masses: Counter[tuple[Tags, ...]] = Counter()
+        masses: dict[tuple[Tags, ...], float] = defaultdict(float)
         for table in tables:
             cells: dict[str, list[Tags]] = {}
             for tags, forms in table.cells.items():
                 cells.setdefault(forms[0], []).append(tags)
             total = sum(self._words.count(table.pos, form) for form in cells) + 5
             for form, filled in cells.items():
-                masses[tuple(filled)] += self._words.count(table.pos, form) / total  # type: ignore[assignment]
+                masses[tuple(filled)] += self._words.count(table.pos, form) / total
         shares = dict.fromkeys(kinds, 1.0)
         for _ in range(SHARE_ITERATIONS):
             counts = dict.fromkeys(kinds, 0.02)

@@ -134,10 +134,16 @@ class Sampler:
 
     def _fit(self, lexeme: Lexeme, had: set[str]) -> float:
         """The log likelihood of the text with a released lexeme's table, against that without the lexeme."""
-        free = [form for form in self._forms(lexeme) if not self._claimants(lexeme, form)]
-        return self._counts_fit(lexeme, had.union(free)) + sum(map(self._words.surprise, free))
+        spellings, saved = [], 0.0
+        for form, share in self._shares(lexeme).items():
+            count = self._words.count(lexeme.pos, form)
+            free = count > 0 and not self._claimants(lexeme, form)
+            spellings.append((count, share, free or form in had))
+            saved += self._words.surprise(form) if free else 0
+        return table_evidence(spellings) + saved
 
     def _counts_fit(self, lexeme: Lexeme, owned: set[str]) -> float:
+        """The same for the counts alone, if these words are the lexeme's."""
         shares = self._shares(lexeme).items()
         return table_evidence([(self._words.count(lexeme.pos, form), share, form in owned) for form, share in shares])
 
