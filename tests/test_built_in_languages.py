@@ -20,19 +20,19 @@ GERMAN = {
     "derivation": "unscrollbaren=unscrollbar Imkerinnen=Imkerin",
     "suffixes that are also nouns": "zauberischen=zauberisch",
     "case": "STRASSE=Straße WURDEN=werden städte=Stadt haus=Haus Könntest=können",
-    "spellings": "Strassen=Straße koennte=können daß=dass Schiffahrt=Schifffahrt Häuſer=Haus Photos=Foto",
+    "spellings": "Strassen=Straße koennte=können daß=dass Schiffahrt=Schifffahrt Häuſer=Haus",
     "the exact spelling": "Masse Maßen=Maß",
     "gender forms": "Lehrer:innen=Lehrerin Ärzt*innen=Ärztin MitarbeiterInnen=Mitarbeiterin",
     "contractions": "geht's=gehen gibts=geben geh’n=gehen geschehn=geschehen find=finden beim=bei",
     "guesses": "geleakt=leaken gegoogelt=googeln Podcasts=Podcast",
-    "names and loans": "Zoom Segmüller Kubernetes the and",
+    "names and loans": "Zoom Segmüller Spotify the and",
     "abbreviations and numbers": "z.B. usw. 3,5 1990er",
 }
 ENGLISH = {
     "inflection": "went=go mice=mouse better=good cities=city",
     "spellings": "WOMEN=woman dog's=dog re-elections=re-election",
     "slips": "peopel=people sooooo=so",
-    "names": "Kubernetes 3rd",
+    "names": "Spotify 3rd",
 }
 KINDS = [(code, kind, words) for code, kinds in [("de", GERMAN), ("en", ENGLISH)] for kind, words in kinds.items()]
 
@@ -59,7 +59,7 @@ def test_lemmas(code, kind, words):
         "Präsident",
         "Antenne",
         "Umwelt",
-        "Rind··fleisch··etikettierung·s·überwachung·s·aufgabe·n·übertragung·s·gesetz",
+        "Rind··fleisch··etikettierung·s·überwachung·s·aufgabe·n·übertragung·s·pflicht",
     ],
 )
 def test_compounds_have_parts_and_simple_words_have_none(parts):

@@ -22,6 +22,7 @@ from fstmorph.core.tags import Tags, parse_tags
 from fstmorph.language import Language
 from fstmorph.learn.analogy import capitalised
 from fstmorph.learn.compounds import Compounding, Modifier
+from fstmorph.learn.syncretism import condensed
 
 # Placeholders for what is copied as it stands, which spelling rules must not see. `spelled_out` replaces them.
 ANY_LETTER, HYPHEN = "any letter", "any hyphen"
@@ -31,6 +32,7 @@ MOST_MODIFIERS = 9
 WEIGHT_OF_ANY_LETTER = 3.0
 WEIGHT_OF_HYPHEN = 4.0
 HOMOGRAPH_MARGIN = 1.5
+MOST_READINGS = 5
 
 _START, _AFTER_HYPHEN, _IN_HYPHENATED, _AFTER_PARTICLE = "start", "after hyphen", "in hyphenated", "after particle"
 _OWN, _NEXT = "lexicon ", "continue in "
@@ -109,14 +111,14 @@ def _heads(compounding: Compounding, listed: Iterable[Entry]) -> dict[str, list[
 
 
 def _leading(heads: list[Entry], inherent: Tags) -> list[Entry]:
-    """Without the readings of a far rarer homograph, such as `die Hut`, which would double those of `Strohhut`."""
+    """Few readings for each form: none of a far rarer homograph such as `die Hut`, and long lists condensed."""
 
     def lexeme_and_form(entry: Entry) -> tuple[str, ...]:
         return entry.lemma, entry.form, *(feature for feature in inherent if feature in entry.tags)
 
     lightest = lightest_by_form(heads)
     close = {lexeme_and_form(entry) for entry in heads if entry.weight <= lightest[entry.form] + HOMOGRAPH_MARGIN}
-    return [entry for entry in heads if lexeme_and_form(entry) in close]
+    return list(condensed([entry for entry in heads if lexeme_and_form(entry) in close], MOST_READINGS))
 
 
 def _add_compounds(lexicons: _Lexicons, compounding: Compounding, heads: list[Entry], pos: str, hyphens: bool) -> None:
@@ -124,7 +126,9 @@ def _add_compounds(lexicons: _Lexicons, compounding: Compounding, heads: list[En
     has_capital = 2 * sum(head.lemma[0].isupper() for head in heads) > len(heads)
     first, seam, modifier, head, rest = (f"{pos} {place}" for place in ("first", "seam", "modifier", "head", "rest"))
     taken = {stem + link for stem, link, _ in compounding.modifiers[pos]}
-    firsts = compounding.modifiers[pos] + [prefix for prefix in compounding.prefixes if prefix.stem not in taken]
+    # Participles take any particle, but a noun that did would read `ausrufen` as `Aus·rufen`.
+    prefixes = {prefix.stem: prefix for prefix in ([] if has_capital else compounding.particles) + compounding.prefixes}
+    firsts = compounding.modifiers[pos] + [prefix for stem, prefix in prefixes.items() if stem not in taken]
     if has_capital:
         firsts = [modifier._replace(stem=capitalised(modifier.stem)) for modifier in firsts]
     # In a sub-lexicon of their own, these share all but their first letter with the later modifiers.

@@ -60,8 +60,7 @@ class Modifier(NamedTuple):
 class Compounding:
     """`parts` has the listed compounds by lemma. `heads` has what to add to the weights of a (lemma, part of speech).
 
-    `modifiers` are by their head's part of speech. A prefix only ever begins a word, and a particle only
-    stands before a verb.
+    `modifiers` are by their head's part of speech. Prefixes and particles only ever begin a word.
     """
 
     parts: dict[str, tuple[Part, ...]]
@@ -108,6 +107,7 @@ def learn_compounding(tables: list[Table], entries: Iterable[Entry], language: L
     first_weights = shares(first_counts, [*settings.modifiers, _BOUND], LEAST_PROBABILITY_OF_MODIFIER)
     links = Links((split.first.lemma, split.link) for split in splits.values())
     modifiers = _modifiers(first_weights, links, splitter.irregular_forms)
+    modifiers = [modifier for modifier in modifiers if modifier.stem + modifier.link not in particles.bound]
     doubtful = _doubtful_heads(tables, splits, head_counts)
     parts, heads = {}, {}
     for table in tables:
@@ -121,7 +121,7 @@ def learn_compounding(tables: list[Table], entries: Iterable[Entry], language: L
     return Compounding(
         parts,
         {pos: _worth_having(modifiers, head_counts, pos) for pos in settings.heads},
-        [Modifier(word, "", PREFIX_WEIGHT) for word in sorted({*settings.prefixes, *particles.words})],
+        [Modifier(word, "", PREFIX_WEIGHT) for word in settings.prefixes],
         [Modifier(word, "", _rounded(log(particle_total / count))) for word, count in particle_counts.items()],
         heads,
     )
@@ -167,7 +167,7 @@ class _Splitter:
         endings = {word: list(self._heads(word)) for word in self._kinds if word.pos in settings.heads}
         explained = {first: list(self._explanations(first)) for found in endings.values() for first, _ in found}
         # `Einsatz` and `Umwelt` are derived, and count as simple words.
-        prefixes = {*settings.prefixes, *self._language.particles.words}
+        prefixes = {*settings.prefixes, *self._language.particles.words, *self._language.particles.bound}
         for prefix in prefixes & explained.keys():
             explained[prefix] = [
                 found for found in explained[prefix] if found[0].pos in settings.heads and len(prefix) > 3

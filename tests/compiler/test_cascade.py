@@ -17,6 +17,8 @@ LEMMAS = {
         "daß": "dass",
         "Schiffahrt": "Schifffahrt",
         "geht's": "gehen",
+        "gehts": "gehen",
+        "gehn": "gehen",
         "geh’n": "gehen",
         "LehrerInnen": "Lehrerin",
         "Lehrer*in": "Lehrerin",

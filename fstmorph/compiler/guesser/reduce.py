@@ -26,7 +26,8 @@ def merge_equal_states(fst: Fst) -> Fst:
     targets = arcs["target"].astype(np.intp)
     futures = _scrambled(fst.finals.view(np.uint32).astype(np.uint64))
     count = 0
-    while len(arcs) and count < (count := len(np.unique(futures))):
+    # Sorting counts the different futures many times faster than `np.unique`, which hashes them.
+    while len(arcs) and count < (count := 1 + int(np.count_nonzero(np.diff(np.sort(futures))))):
         onward = np.add.reduceat(_scrambled(labels + futures[targets]), starts)
         futures[sources] = _scrambled(futures[sources] + onward)
 
