@@ -19,6 +19,7 @@ from fstmorph.core.tiers import BUILT, GUESSED, LISTED, RESPELLED, Tier
 from fstmorph.errors import InputError, ModelError
 from fstmorph.language import Language, load_language
 from fstmorph.learn.compounds import learn_compounding
+from fstmorph.learn.rules.record import RECORD_FILE
 from fstmorph.pipeline.fingerprints import fingerprint, words_fingerprint
 from fstmorph.pipeline.folder import Build, check_destination, read_build, write_build
 from fstmorph.pipeline.language_tiers import LanguageTiers
@@ -26,6 +27,8 @@ from fstmorph.pipeline.sources import file_hash
 from fstmorph.pipeline.vocabulary import gather
 from fstmorph.progress import step
 from fstmorph.runtime.locations import builds_folder
+
+RECORDING = "Recording the rules"
 
 
 class Job(NamedTuple):
@@ -53,11 +56,17 @@ def build_language(code_or_path: str, folder: Path | None = None) -> Path:
         job.name: fingerprint(words, [language.folder / job.rule_file] if job.rule_file else []) for job in jobs
     }
 
-    done = _reusable(folder, jobs, settings["fingerprints"])
-    if due := [job for job in jobs if job not in done]:
-        done |= _compile(due, language, spelling, patterns)
+    done, notes = _reusable(folder, jobs, settings["fingerprints"])
+    # The later tiers take longest, so they start first.
+    if due := sorted((job for job in jobs if job not in done), key=lambda job: -job.tier.weight):
+        steps: dict[str, Callable[[LanguageTiers], Any]] = {f"Compiling the {job.name}": job.compile for job in due}
+        if RECORD_FILE not in notes:
+            steps[RECORDING] = LanguageTiers.record
+        results = _run(steps, language, spelling, patterns)
+        done |= zip(due, results.values(), strict=False)
+        notes = {RECORD_FILE: notes.get(RECORD_FILE) or results[RECORDING]}
+        notes |= {SPELLING_FILE: openfst.dumps(spelling)} if spelling else {}
         analyser, generator = ([done[job] for job in jobs if job.role == role] for role in ("analyser", "generator"))
-        notes = {SPELLING_FILE: openfst.dumps(spelling)} if spelling else {}
         write_build(folder, Build(analyser, generator, _credits(language), settings, notes))
     return folder
 
@@ -84,23 +93,24 @@ def _rules(language: Language, name: str) -> Fst | None:
     return Child(compile_rules, path).result()
 
 
-def _reusable(folder: Path, jobs: list[Job], fingerprints: dict[str, str]) -> dict[Job, CompiledTier]:
+def _reusable(
+    folder: Path, jobs: list[Job], fingerprints: dict[str, str]
+) -> tuple[dict[Job, CompiledTier], dict[str, bytes]]:
+    """The earlier build's tiers that still hold, and its notes if any does, since then the words are the same."""
     try:
         earlier = read_build(folder)
     except ModelError:
-        return {}
-    return {
-        job: tier
-        for job in jobs
-        for tier in getattr(earlier, job.role)
-        if tier.name == job.tier.name
-        and earlier.settings.get("fingerprints", {}).get(job.name) == fingerprints[job.name]
-    }
+        return {}, {}
+    unchanged = [
+        job for job in jobs if earlier.settings.get("fingerprints", {}).get(job.name) == fingerprints[job.name]
+    ]
+    tiers = {job: tier for job in unchanged for tier in getattr(earlier, job.role) if tier.name == job.tier.name}
+    return tiers, earlier.notes if tiers else {}
 
 
-def _compile(
-    jobs: list[Job], language: Language, spelling: Fst | None, patterns: Fst | None
-) -> dict[Job, CompiledTier]:
+def _run(
+    steps: dict[str, Callable[[LanguageTiers], Any]], language: Language, spelling: Fst | None, patterns: Fst | None
+) -> dict[str, Any]:
     # The vocabulary is millions of objects with no cycles. Searching them would also copy them into each child.
     gc.disable()
     try:
@@ -111,10 +121,7 @@ def _compile(
             tables = [table for table in vocabulary.tables if table.lemma not in vocabulary.caseless]
             compounding = learn_compounding(tables, vocabulary.listed, language)
         tiers = LanguageTiers(language, vocabulary, compounding, spelling, patterns)
-        # The later tiers take longest, so they start first.
-        jobs = sorted(jobs, key=lambda job: -job.tier.weight)
-        compiled = in_children({f"Compiling the {job.name}": partial(job.compile, tiers) for job in jobs})
-        return dict(zip(jobs, compiled.values(), strict=True))
+        return in_children({name: partial(compile_step, tiers) for name, compile_step in steps.items()})
     finally:
         gc.enable()
 

@@ -11,6 +11,7 @@ from fstmorph.core.fst import Fst
 from fstmorph.core.tiers import BUILT, GUESSED, LISTED, RESPELLED
 from fstmorph.language import Language
 from fstmorph.learn.compounds import Compounding
+from fstmorph.learn.rules.record import write_record
 from fstmorph.learn.rules.split import split_tables
 from fstmorph.pipeline.vocabulary import Vocabulary
 
@@ -60,6 +61,10 @@ class LanguageTiers:
 
     def guessed_generator(self) -> CompiledTier:
         return generator_tier(GUESSED, tight_generator(split_tables(self.vocabulary.tables)))
+
+    def record(self) -> bytes:
+        """What `explain` shows of a guess."""
+        return write_record(split_tables(self.vocabulary.tables))
 
     def _built(self, generating: bool) -> Fst:
         return compile_built(

@@ -88,3 +88,7 @@ def test_generation_is_in_standard_spelling(toy, stock_tools):
     assert {analysis: {form for form, _ in pairs} for analysis, pairs in found.items()} == {
         analysis: {form} for analysis, form in analyses.items()
     }
+
+
+def test_explain_shows_the_listed_words_behind_a_guess(toy):
+    assert "→ gelacht" in fstmorph("explain", toy, "gewacht")
