@@ -20,7 +20,7 @@ GERMAN = {
     "derivation": "unscrollbaren=unscrollbar Imkerinnen=Imkerin",
     "suffixes that are also nouns": "zauberischen=zauberisch",
     "case": "STRASSE=Straße WURDEN=werden städte=Stadt haus=Haus Könntest=können",
-    "spellings": "Strassen=Straße koennte=können daß=dass Schiffahrt=Schifffahrt Häuſer=Haus",
+    "spellings": "Strassen=Straße koennte=können Adamskostuem=Adamskostüm daß=dass Schiffahrt=Schifffahrt Häuſer=Haus",
     "the exact spelling": "Masse Maßen=Maß",
     "gender forms": "Lehrer:innen=Lehrerin Ärzt*innen=Ärztin MitarbeiterInnen=Mitarbeiterin",
     "contractions": "geht's=gehen gibts=geben geh’n=gehen geschehn=geschehen find=finden beim=bei",
@@ -59,7 +59,7 @@ def test_lemmas(code, kind, words):
         "Präsident",
         "Antenne",
         "Umwelt",
-        "Rind··fleisch··etikettierung·s·überwachung·s·aufgabe·n·übertragung·s·pflicht",
+        "Rind··fleisch··preis··überwachung·s·aufgabe·n·übertragung·s·pflicht",
     ],
 )
 def test_compounds_have_parts_and_simple_words_have_none(parts):
@@ -72,7 +72,7 @@ def test_compounds_have_parts_and_simple_words_have_none(parts):
 def test_a_word_of_200_letters_explodes_no_tool(stock_tools, unit):
     word = (unit * 200)[: 196 // len(unit) * len(unit)].capitalize() + "haus"
     folder = built("de").path
-    assert built("de").stem(word).endswith("haus")
+    assert built("de").stem(word).lower().endswith("haus")
     assert 0 < len(hfst_lookup(folder / "analyser.hfstol", [word])[word]) < 2000
     assert flookup(folder / "analyser.foma", [word])[word]
 

@@ -4,12 +4,22 @@ import argparse
 import signal
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
-from fstmorph.cli import build, complete, coverage, evaluate, explain, inflect, lookup, paradigms, stem
 from fstmorph.errors import FstmorphError
 
-# Each imports what is slow to load only when it runs.
-COMMAND_MODULES = (build, lookup, stem, inflect, complete, evaluate, explain, paradigms, coverage)
+# The commands of each module in this package. Only the one that is asked for is imported, to start quickly.
+COMMANDS = {
+    "build": ("build",),
+    "lookup": ("analyse", "analyze", "generate"),
+    "stem": ("stem",),
+    "inflect": ("inflect",),
+    "complete": ("complete",),
+    "coverage": ("coverage", "diff"),
+    "evaluate": ("evaluate",),
+    "explain": ("explain",),
+    "paradigms": ("paradigms",),
+}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -20,8 +30,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in COMMAND_MODULES:
-        module.register(commands)
+    arguments = sys.argv[1:] if arguments is None else arguments
+    for module in [name for name, names in COMMANDS.items() if arguments and arguments[0] in names] or COMMANDS:
+        import_module(f"fstmorph.cli.{module}").register(commands)
     options = parser.parse_args(arguments)
 
     if hasattr(signal, "SIGPIPE") and options.is_filter:

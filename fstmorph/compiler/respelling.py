@@ -17,6 +17,8 @@ from fstmorph.core.tables import Entry
 
 # The built tier reads the other spellings of rarer compounds, from their parts.
 HEAVIEST_COMPOUND = 15.5
+# Rarer words count as this common, so that the cheapest changes reach them all.
+HEAVIEST_WORD = 21.0
 TWIN_MARGIN = 1.5
 
 _HIDDEN, _CHANGED = "hidden ", "changed "
@@ -29,7 +31,8 @@ def worth_respelling(entries: Sequence[Entry], compounds: Container[str]) -> Ite
     for entry in entries:
         beaten = lightest.get(entry.form.lower(), inf) + TWIN_MARGIN < lightest[entry.form]
         if not beaten and (entry.lemma in common or entry.lemma not in compounds):
-            yield entry
+            excess = lightest[entry.form] - HEAVIEST_WORD
+            yield entry._replace(weight=entry.weight - excess) if excess > 0 else entry
 
 
 def only_respelled(rules: Fst, lexicon: Fst, reach: float) -> Fst:

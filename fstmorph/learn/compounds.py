@@ -8,6 +8,7 @@ a head, each the lighter the more compounds it has.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from math import exp, log, sqrt
 from typing import NamedTuple
 
@@ -68,6 +69,20 @@ class Compounding:
     prefixes: list[Modifier]
     particles: list[Modifier]
     heads: dict[tuple[str, str], float]
+
+    def buildable(self) -> set[str]:
+        """The listed compounds that the modifiers and heads make once more."""
+        modifiers = {pos: {stem + link for stem, link, _ in found} for pos, found in self.modifiers.items()}
+        classes = defaultdict(list)
+        for lemma, pos in self.heads:
+            classes[lemma.lower()].append(pos)
+        particles = {particle.stem for particle in self.particles}
+        return {
+            lemma
+            for lemma, parts in self.parts.items()
+            for pos in classes[parts[-1].text.lower()]
+            if all(lemma[a.start : b.start].lower() in modifiers.get(pos, particles) for a, b in pairwise(parts))
+        }
 
 
 class _Word(NamedTuple):

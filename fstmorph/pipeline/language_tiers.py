@@ -41,7 +41,7 @@ class LanguageTiers:
         parts = self.compounding.parts
         # Otherwise `the` would come out as `The`.
         cased = [entry for entry in self.vocabulary.listed if entry.lemma not in self.vocabulary.caseless]
-        lexicon = compile_lexicon(worth_respelling(cased, parts), parts)
+        lexicon = compile_lexicon(worth_respelling(cased, self.compounding.buildable()), parts)
         return analyser_tier(RESPELLED, only_respelled(self.spelling, lexicon, self.language.grammar.reach))
 
     def built_analyser(self) -> CompiledTier:

@@ -7,9 +7,12 @@ from cython.cimports.fstmorph.runtime.batch import MAX_WORDS
 from cython.cimports.fstmorph.runtime.buffer import Buffer
 from cython.cimports.fstmorph.runtime.listing import Query
 from cython.cimports.fstmorph.runtime.lookup import Lookup, Reading
-from cython.cimports.libc.string import memchr
+from cython.cimports.libc.string import memchr, memcpy
 
 from fstmorph.core.analysis import Form
+
+_FRACTIONS = cython.declare(bytes, b"".join([(b"%f\n" % (number / 16.0))[1:] for number in range(16)]))
+FRACTIONS = cython.declare(cython.p_const_uchar, _FRACTIONS)
 
 
 def list_analyses(lookup: Lookup, lines: bytes) -> bytes:
@@ -88,17 +91,16 @@ def _append_row(
     answer_length: cython.Py_ssize_t,
     weight: cython.double,
 ) -> cython.int:
-    out.append(query.text, query.length)
-    out.append_byte(ord("\t"))
-    out.append(answer, answer_length)
-    out.append_byte(ord("\t"))
-    if 0 <= weight < 1e9:
-        # Six decimals, as `%f` gives, at a tenth of its cost. The leading 1 pads them and becomes the point.
-        millionths: cython.ulonglong = cython.cast(cython.ulonglong, weight * 1e6 + 0.5)
-        out.append_number(millionths // 1_000_000)
-        out.append_number(1_000_000 + millionths % 1_000_000)
-        out.data[out.size - 7] = ord(".")
-    else:
-        formatted: bytes = b"%f" % weight
-        out.append(formatted, len(formatted))
-    return out.append_byte(ord("\n"))
+    out.reserve(query.length + answer_length + 2)
+    row: cython.p_uchar = out.data + out.size
+    memcpy(row, query.text, query.length)
+    memcpy(row + query.length + 1, answer, answer_length)
+    row[query.length] = row[query.length + 1 + answer_length] = ord("\t")
+    out.size += query.length + answer_length + 2
+    sixteenths: cython.uint = cython.cast(cython.uint, weight * 16) if 0 <= weight < 1e6 else 0
+    if sixteenths == weight * 16:
+        # Our own weights are all of this kind, and `%f` would take longer than the lookup.
+        out.append_number(sixteenths // 16)
+        return out.append(FRACTIONS + 8 * (sixteenths % 16), 8)
+    formatted: bytes = b"%f\n" % weight
+    return out.append(formatted, len(formatted))

@@ -10,7 +10,6 @@ from fstmorph.errors import InputError
 BLOCK_BYTES = 1 << 16
 MAX_LINE_LENGTH = 1 << 20
 
-_INVALID_BYTE = re.compile("[\udc80-\udcff]")
 _BEFORE_LAST_SPACE = re.compile(rb"(?s).*[\0- ]")
 # ASCII that is in no word, and the space and the stops of East Asian text.
 _BEFORE_LAST_BREAK = re.compile(rb"(?s).*(?:[!-&()+;-@[-^`{-~]|,(?=[^0-9])|\xe3\x80[\x80-\x82]|\xc2\xa0)")
@@ -47,13 +46,13 @@ def line_pieces(stream: BufferedIOBase, name: str) -> Iterator[str]:
         held += decoder.decode(block, final=not block)
         if held and not block and not held.endswith("\n"):
             held += "\n"
-        invalid = _INVALID_BYTE.search(held)
-        end = held.rfind("\n", 0, invalid.start() if invalid else len(held)) + 1
+        invalid = _first_invalid(held)
+        end = held.rfind("\n", 0, invalid) + 1
         if end:
             yield held[:end]
             line_count += held.count("\n", 0, end)
             held = held[end:]
-        if invalid:
+        if invalid is not None:
             raise InputError(f"{name}, line {line_count + 1}: this is not UTF-8. Save the file in that encoding.")
         if len(held) > MAX_LINE_LENGTH:
             raise InputError(
@@ -62,3 +61,11 @@ def line_pieces(stream: BufferedIOBase, name: str) -> Iterator[str]:
             )
         if not block:
             return
+
+
+def _first_invalid(text: str) -> int | None:
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        return error.start
+    return None
