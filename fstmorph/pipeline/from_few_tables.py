@@ -8,8 +8,9 @@ learner's route then turns those tables into guessers. So `sprang`, which no see
 import hashlib
 import json
 from bisect import bisect
+from collections import Counter
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,7 +26,7 @@ from fstmorph.learn.mrf.tries import distil_cells
 from fstmorph.learn.mrf.zones import find_kinds
 from fstmorph.learn.rules.inflection import InflectionSettings
 from fstmorph.learn.rules.model import Model, ModelSettings
-from fstmorph.learn.rules.split import Split
+from fstmorph.learn.rules.split import Split, split_tables
 from fstmorph.learn.rules.tries import EdgeTries
 from fstmorph.learn.text.mixture import ROUNDS, Found, Mixture
 from fstmorph.learn.text.words import Words
@@ -38,6 +39,7 @@ PROGRESS_FILE = ".fstmorph-sampler.json"
 FEW_TABLES, WHOLE = 300, 0.9
 MOST_LESSON_FORMS = 60_000
 MOST_SINGLE_LESSONS = 5000
+MOST_SINGLE_HEADS = 60
 PROBES = 20_000
 
 
@@ -49,6 +51,15 @@ class Learned(NamedTuple):
     notes: dict[str, bytes]
     # The generator's guesser, where there are too few whole tables for the rule learner to make one.
     tries: list[EdgeTries]
+
+    def splits(self) -> list[Split]:
+        """The lessons. Among single forms, a rare change at the head costs an analyser much time and tells little."""
+        splits = split_tables(self.lessons)
+        if not self.tries:
+            return splits
+        heads = [[(split.head.letters, new) for new in split.head.replacements] for split in splits]
+        usual = {head for head, _ in Counter(chain.from_iterable(heads)).most_common(MOST_SINGLE_HEADS)}
+        return [split for split, own in zip(splits, heads, strict=True) if usual.issuperset(own)] or splits
 
     def generator(self, lessons: Sequence[Split]) -> Fst:
         if self.tries:
@@ -80,9 +91,10 @@ def learn_from_few(
         with step("Predicting tables"):
             predicted = [table for lemma, kind in wanted if (table := teacher.predict(lemma, kind)).cells]
     listed = [*completed, *predicted]
-    taught = _first(listed, MOST_LESSON_FORMS if kinds[0].dense else MOST_SINGLE_LESSONS)
+    whole = kinds[0].dense if len(tables) <= FEW_TABLES else kinds[0].fullness >= WHOLE
+    taught = _first(listed, MOST_LESSON_FORMS if whole else MOST_SINGLE_LESSONS)
     with step("Distilling the transducers"):
-        if kinds[0].dense:
+        if whole:
             lessons = teacher.lessons(sum(len(table.cells) for table in taught))
             return Learned(listed, [*taught, *lessons], notes, [])
         labelled = [*_first(listed, MOST_LESSON_FORMS), *teacher.single_lessons()]

@@ -43,7 +43,7 @@ def compile_tables(sources: Sources, folder: Path) -> Build:
     lemmas = _new_lemmas(tables, sources)
     few = learn_from_few(tables, lemmas, sources, folder) if needs_field(tables, sources.learner) else None
     with step("Extracting rules"):
-        splits = split_tables(few.lessons if few else tables)
+        splits = few.splits() if few else split_tables(tables)
     if not splits:
         raise InputError("Rules are learned from inflection tables, and there are none. Give some with --tables.")
     guessed_analyser = Child(lambda: analyser_tier(GUESSED, guessing_analyser(splits)))

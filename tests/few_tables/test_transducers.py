@@ -46,7 +46,7 @@ def test_any_pair_can_be_learned(lemma, form, backwards, opening):
 
 
 def test_both_directions_copy_unknown_letters(transducers):
-    assert [best(transducer.likeliest("çañen", DONE)) for transducer in transducers] == ["geçañt"] * 2
+    assert {best(transducer.likeliest("çañen", DONE)) for transducer in transducers} == {"geçañt"}
 
 
 def test_an_unseen_cell_borrows_through_its_tags():

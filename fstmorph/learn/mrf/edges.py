@@ -32,7 +32,7 @@ def edges_of(lemma: str, form: str, vowels: str) -> Edges:
         else:
             # With no vowel after it, the change is in the ending, as in `handeln`, `handle`.
             inside = any(letter in vowels for letter in lemma[end + 1 :])
-            changes_vowel |= inside and any(letter in vowels for letter in lemma[start:end] + form[i:j])
+            changes_vowel |= inside and bool(vowel_runs(lemma[start:end], vowels) and vowel_runs(form[i:j], vowels))
     # A tail may also have swallowed the stem's vowel, as `eisen` to `ies` does in `weisen`, `wies`.
     inner = vowel_runs(lemma[len(head[0]) :], vowels)[:-1]
     changes_vowel |= vowel_runs(form[len(head[1]) :], vowels)[: len(inner)] != inner

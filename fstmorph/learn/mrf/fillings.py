@@ -90,7 +90,7 @@ class Filler:
         seen.sort(key=lambda head: -head[1] - text.evidence(text.count(head[0]), expected + 1))
         fillings = [first]
         for head in seen[:MOST_HEADS]:
-            fillings.append(filling := self._filling(zone, lemma, *head))
+            fillings.append(filling := self._filling(zone, lemma, *head, text))
             # The seeds may have had no `gibt` beside `gebt` to show that these cells can go separate ways.
             mixed = [max(pair, key=text.count) for pair in zip(filling.forms[1:], first.forms[1:], strict=True)]
             if tuple(mixed) != filling.forms[1:]:
@@ -106,7 +106,7 @@ class Filler:
         implied: dict[str, float] = {}
         for source, word in known.items():
             if source != LEMMA and self._changes_vowel(known[LEMMA], word):
-                form = self.links.follow(source, word, True, target)
+                form = self.links.follow(source, word, True, target)[0]
                 if form and self._changes_vowel(known[LEMMA], form):
                     implied[form] = max(implied.get(form, 0.0), self._reliability(source, target))
         return implied
@@ -119,11 +119,13 @@ class Filler:
     def _changes_vowel(self, lemma: str, form: str) -> bool:
         return edges_of(lemma, form, self.links.alphabet.vowels).changes_vowel
 
-    def _filling(self, zone: Zone, lemma: str, head: str, weight: float) -> Filling:
+    def _filling(self, zone: Zone, lemma: str, head: str, weight: float, text: Vocabulary = NO_TEXT) -> Filling:
         changes_vowel = self._changes_vowel(lemma, head)
         forms = []
         for tags, *_ in zone.members:
-            form = head if tags == zone.head else self.links.follow(zone.head, head, changes_vowel, tags)
+            options = [head] if tags == zone.head else self.links.follow(zone.head, head, changes_vowel, tags)
+            # Few tables show how a new stem goes on, so the text has a say.
+            form = next(filter(text.count, options[:2] if changes_vowel else ()), options[0])
             if not form:
                 found = self._transducer.likeliest(lemma, tags)
                 form = max(found, key=found.__getitem__, default=head)

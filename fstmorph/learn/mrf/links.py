@@ -114,13 +114,13 @@ class Links:
         )
         return Ballot(shares, exp(strength))
 
-    def follow(self, source: Tags, word: str, changes_vowel: bool, target: Tags, skipped: int = -1) -> str:
-        """The target, by the tables whose source also has, or also lacks, a new vowel. One row may be skipped."""
+    def follow(self, source: Tags, word: str, changes_vowel: bool, target: Tags, skipped: int = -1) -> list[str]:
+        """The likeliest targets, by the tables whose source also has, or lacks, a new vowel. One row may be skipped."""
         link = self._link(source, target)
         trust = link.trust + SAME_STEM * (self.changing(source)[link.rows] == changes_vowel)
         trust[link.rows == skipped] = -np.inf
         shares, _ = vote(word, link.sources, link.targets, link.rules, trust, self.alphabet)
-        return max(shares, key=shares.__getitem__, default="")
+        return sorted(shares, key=lambda form: -shares[form]) or [""]
 
     def mistakes(self, source: Tags, target: Tags) -> set[int] | None:
         """The rows whose target does not follow from their source and the other rows. None if too few have both."""
@@ -130,7 +130,7 @@ class Links:
         if len(pairs) < ENOUGH_PAIRS:
             return None
         changing = self.changing(source)
-        return {row for word, form, row in pairs if self.follow(source, word, changing[row], target, row) != form}
+        return {row for word, form, row in pairs if self.follow(source, word, changing[row], target, row)[0] != form}
 
     def edges(self, tags: Tags) -> dict[int, Edges]:
         """By row, how this cell differs from the lemma."""

@@ -16,6 +16,7 @@ from fstmorph.learn.mrf.links import LEMMA, Links, overlap
 # A cell follows a head if about the same lexemes change their stem in both, and no vowel changes between the two.
 SAME_LEXEMES = 0.65
 LIKELY_TWINS = 0.8
+COMMON = 0.1
 MOST_HEADS_TRIED = 8
 # A cell that fewer of its kind's tables have, compared with the commonest cell, is predicted only when asked for.
 USUAL_SHARE = 0.2
@@ -96,8 +97,14 @@ def find_zones(cells: Sequence[Tags], links: Links, shares: Mapping[Tags, float]
 
     for tags in sorted(cells, key=lambda tags: -shares.get(tags, 0.0)):
         regularities = links.regularities(tags)
-        groups = [group for members in zones.values() for group in members if regularities[group[0]] > LIKELY_TWINS]
-        if twins := next((group for group in groups if links.are_twins(group[0], tags)), None):
+        regular = mistakes(LEMMA, tags) == set() and not links.changing(tags).any()
+        # The text may show irregular forms that no table does, so a common cell is free to differ, even from a twin.
+        if regular and shares.get(tags, 0) >= COMMON and not links.are_twins(LEMMA, tags):
+            zones[tags] = [[tags]]
+            continue
+        groups = zones[LEMMA] if regular else [group for members in zones.values() for group in members]
+        likely = (group for group in groups if regularities[group[0]] > LIKELY_TWINS)
+        if twins := next((group for group in likely if links.are_twins(group[0], tags)), None):
             twins.append(tags)
             continue
         heads = sorted(list(zones)[1:], key=lambda head: -regularities[head])[:MOST_HEADS_TRIED]
@@ -105,6 +112,5 @@ def find_zones(cells: Sequence[Tags], links: Links, shares: Mapping[Tags, float]
         if fitting:
             zones[min(fitting, key=lambda head: len(mistakes(head, tags) or ()))].append([tags])
         else:
-            regular = mistakes(LEMMA, tags) == set() and not links.changing(tags).any()
             zones.setdefault(LEMMA if regular else tags, []).append([tags])
     return [Zone(head, members) for head, members in zones.items()]

@@ -33,7 +33,11 @@ MOST_FORMS = 4000
 MOST_IN_LINKS = 250
 # A table teaches the factors only if the text has this share of its spellings.
 WELL_SEEN = 0.35
+# In nats: the price of an irregular form that is some other lemma's regular one.
+TRESPASS = 5.0
 SHARE_ITERATIONS = 10
+# Where cells are always spelled alike, the text can't tell their shares. The unmarked one is taken to be commoner.
+UNMARKED, UNMARKED_ODDS = frozenset({"3", "SG", "IND", "NOM"}), 2.5
 
 
 class Found(NamedTuple):
@@ -81,6 +85,7 @@ class Mixture:
             self._lexeme(entry, layouts[entry.kind], classes[entry.kind], shares, filler)
             for entry in counted(before, "Predicting tables")
         ]
+        _protect_regular_forms(lexemes)
         # Frequent lexemes choose first, so that `sehen` has `sah` before `säen` can want it.
         order = sorted(lexemes, key=lambda lexeme: (not lexeme.listed, -self._strength(lexeme)))
         sampler = Sampler([*(self._fixed(table, shares) for table in self._seeds), *order], self._words, number)
@@ -143,7 +148,7 @@ class Mixture:
             total = sum(self._words.count(table.pos, form) for form in cells) + 5
             for form, filled in cells.items():
                 masses[tuple(filled)] += self._words.count(table.pos, form) / total
-        shares = dict.fromkeys(kinds, 1.0)
+        shares = {tags: UNMARKED_ODDS ** len(UNMARKED.intersection(tags)) for tags in kinds}
         for _ in range(SHARE_ITERATIONS):
             counts = dict.fromkeys(kinds, 0.02)
             for group, mass in masses.items():
@@ -155,3 +160,17 @@ class Mixture:
             }
             shares = {tags: count / totals[kinds[tags]] for tags, count in counts.items()}
         return shares
+
+
+def _protect_regular_forms(lexemes: Sequence[Lexeme]) -> None:
+    """Otherwise `brechen` may take `braucht` before `brauchen` has been opened."""
+    regular: dict[str, set[str]] = defaultdict(set)
+    for lexeme in lexemes:
+        for fillings in lexeme.fillings:
+            for form in fillings[0].forms:
+                regular[form].add(lexeme.lemma)
+    for lexeme in lexemes:
+        for fillings in lexeme.fillings:
+            for number, filling in enumerate(fillings):
+                if lexeme.lemma not in regular.get(filling.forms[0] if number else "", {lexeme.lemma}):
+                    fillings[number] = filling._replace(log_probability=filling.log_probability - TRESPASS)
