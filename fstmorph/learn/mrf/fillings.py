@@ -39,6 +39,9 @@ class Filling(NamedTuple):
     log_probability: float
     changes_vowel: bool = False
 
+    def marked_down(self, nats: float) -> "Filling":
+        return self._replace(log_probability=self.log_probability - nats)
+
 
 class Vocabulary(NamedTuple):
     """`suggest` takes a lemma and a cell, and gives words of the text with the least probability that each has."""

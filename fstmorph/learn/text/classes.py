@@ -13,7 +13,7 @@ from fstmorph.learn.mrf.links import Links
 from fstmorph.learn.mrf.zones import Zone
 
 # The chance of a new vowel in one zone of a lexeme that otherwise has none.
-STRAY = 0.001
+STRAY = 1e-5
 SMOOTHING = 0.3
 
 

@@ -35,6 +35,8 @@ MOST_IN_LINKS = 250
 WELL_SEEN = 0.35
 # In nats: the price of an irregular form that is some other lemma's regular one.
 TRESPASS = 5.0
+# A regular form with this share of its expected count blocks its rivals by so many nats.
+WELL_ATTESTED, BLOCKED = 0.25, 10.0
 SHARE_ITERATIONS = 10
 # Where cells are always spelled alike, the text can't tell their shares. The unmarked one is taken to be commoner.
 UNMARKED, UNMARKED_ODDS = frozenset({"3", "SG", "IND", "NOM"}), 2.5
@@ -122,7 +124,12 @@ class Mixture:
         seen = {tags: entry.forms[tags] for tags in entry.shown}
         for zone, member_shares in zip(zones[1:], by_member[1:], strict=True):
             others = {other.head: seen[other.head] for other in zones if other is not zone and other.head in seen}
-            fillings.append(filler.fillings(zone, {LEMMA: entry.lemma} | others, text, tokens * member_shares[0]))
+            expected = tokens * member_shares[0]
+            first, *rivals = filler.fillings(zone, {LEMMA: entry.lemma} | others, text, expected)
+            # `brauchte` is about as common as a past should be, and no cell of the lemma's zone explains that.
+            if text.count(first.forms[0]) > WELL_ATTESTED * expected + 1 and first.forms[0] not in fillings[0][0].forms:
+                rivals = [rival.marked_down(BLOCKED) for rival in rivals]
+            fillings.append([first, *rivals])
         fillings = [without_clashes(n, zones, fillings, filler.links) for n in range(len(zones))]
         return Lexeme(entry.lemma, pos, zones, by_member, fillings, classes, entry.listed)
 
@@ -173,4 +180,4 @@ def _protect_regular_forms(lexemes: Sequence[Lexeme]) -> None:
         for fillings in lexeme.fillings:
             for number, filling in enumerate(fillings):
                 if lexeme.lemma not in regular.get(filling.forms[0] if number else "", {lexeme.lemma}):
-                    fillings[number] = filling._replace(log_probability=filling.log_probability - TRESPASS)
+                    fillings[number] = filling.marked_down(TRESPASS)
