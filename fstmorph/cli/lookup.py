@@ -5,7 +5,11 @@ from argparse import Namespace
 from fstmorph import load
 from fstmorph.cli.files import read_lines, write
 from fstmorph.cli.options import Commands, add_command, add_filter_arguments
+from fstmorph.runtime.halves import Halves
 from fstmorph.runtime.listing import list_analyses, list_forms
+
+# So many bytes are worth handing to a second core.
+LEAST_TO_SHARE = 4096
 
 
 def register(commands: Commands) -> None:
@@ -16,9 +20,13 @@ def register(commands: Commands) -> None:
 
 
 def analyse(options: Namespace) -> None:
-    lookup = load(options.model).tools.lookup
-    for lines in read_lines(options.file):
-        write(list_analyses(lookup, lines.encode()))
+    halves = Halves(load(options.model).tools.lookup)
+    for lines in map(str.encode, read_lines(options.file)):
+        middle = lines.find(b"\n", len(lines) // 2) + 1
+        if middle < LEAST_TO_SHARE:
+            write(list_analyses(halves.lookup, lines))
+        else:
+            write(b"".join(halves.run(list_analyses, lines[:middle], lines[middle:])))
 
 
 def generate(options: Namespace) -> None:

@@ -23,5 +23,7 @@ cdef class Batch:
     cdef Py_ssize_t size
     cdef Py_ssize_t count
 
-    cdef void clear(self) noexcept
-    cdef bint add(self, const unsigned char* text, Py_ssize_t length) except -1
+    cdef void clear(self) noexcept nogil
+    cdef bint add(self, const unsigned char* text, Py_ssize_t length) except -1 nogil
+    cdef bint _add_normalised(self, str word) except -1
+    cdef bint _store(self, const unsigned char* text, Py_ssize_t length) noexcept nogil

@@ -30,11 +30,15 @@ class Batch:
         i: cython.Py_ssize_t
         for i in range(length if self.normalises and length <= MAX_WORD_BYTES else 0):
             if text[i] >= FIRST_COMBINING_BYTE or text[i] == LAST_BYTE_OF_SOFT_HYPHEN:
-                composed: bytes = normalised(text[:length].decode("utf-8", "surrogateescape")).encode(
-                    "utf-8", "surrogateescape"
-                )
-                text, length = composed, len(composed)
-                break
+                with cython.gil:
+                    return self._add_normalised(text[:length].decode("utf-8", "surrogateescape"))
+        return self._store(text, length)
+
+    def _add_normalised(self, word: str) -> cython.bint:
+        text: bytes = normalised(word).encode("utf-8", "surrogateescape")
+        return self._store(text, len(text))
+
+    def _store(self, text: cython.p_const_uchar, length: cython.Py_ssize_t) -> cython.bint:
         if length > MAX_WORD_BYTES:
             text, length = b"\xff", 1
         memcpy(cython.address(self.text[self.size]), text, length)

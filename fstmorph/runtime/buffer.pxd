@@ -1,15 +1,18 @@
 cimport cython
 
+cdef extern from *:
+    void prefetch "__builtin_prefetch"(const void* place) noexcept nogil
+
 @cython.final
 cdef class Buffer:
     cdef unsigned char* data
     cdef Py_ssize_t size
     cdef Py_ssize_t capacity
 
-    cdef int reserve(self, Py_ssize_t extra) except -1
-    cdef int append(self, const unsigned char* text, Py_ssize_t length) except -1
-    cdef int append_byte(self, unsigned char byte) except -1
-    cdef int append_number(self, unsigned long long number) except -1
+    cdef int reserve(self, Py_ssize_t extra) except -1 nogil
+    cdef int append(self, const unsigned char* text, Py_ssize_t length) except -1 nogil
+    cdef int append_byte(self, unsigned char byte) except -1 nogil
+    cdef int append_number(self, unsigned long long number) except -1 nogil
     cdef bytes take(self)
 
 cdef void* allocate(size_t count, size_t size) except NULL

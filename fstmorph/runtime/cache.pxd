@@ -15,6 +15,8 @@ cdef class Cache:
     cdef size_t count
 
     cdef inline Memo* get(self, const unsigned char* key, size_t length) noexcept nogil
+    cdef inline size_t place(self, const unsigned char* key, size_t length) noexcept nogil
+    cdef inline Memo* get_at(self, size_t place, const unsigned char* key, size_t length) noexcept nogil
     cdef void put(
         self,
         const unsigned char* key,
@@ -24,4 +26,4 @@ cdef class Cache:
         float weight,
         unsigned char tier,
     ) noexcept nogil
-    cdef inline unsigned int* _slot(self, const unsigned char* key, size_t length) noexcept nogil
+    cdef inline unsigned int* _slot(self, size_t place, const unsigned char* key, size_t length) noexcept nogil

@@ -1,4 +1,4 @@
-"""Remembers the answers for word types, in 20 MB at most. When that is full, it starts afresh.
+"""Remembers the answers for word types, in 42 MB at most. When that is full, it starts afresh.
 
 Memos lie in the order of arrival, so the common words, which come early, share a few pages.
 Keys are read eight bytes at a time: sixteen bytes past a key's end must be readable.
@@ -10,8 +10,8 @@ from cython.cimports.fstmorph.runtime.cache import Memo
 from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memcmp, memcpy, memset
 
-SLOT_BITS = cython.declare(cython.int, 20)
-MEMO_BYTES = cython.declare(cython.size_t, 1 << 24)
+SLOT_BITS = cython.declare(cython.int, 21)
+MEMO_BYTES = cython.declare(cython.size_t, 1 << 25)
 LONGEST = cython.declare(cython.size_t, 255)
 # A run of full slots this long can only come from text made to collide.
 MAX_PROBES = cython.declare(cython.int, 64)
@@ -46,7 +46,21 @@ class Cache:
 
     def get(self, key: cython.p_const_uchar, length: cython.size_t) -> cython.pointer[Memo]:
         """NULL if the key is unknown."""
-        slot: cython.p_uint = self._slot(key, length)
+        return self.get_at(self.place(key, length), key, length)
+
+    def place(self, key: cython.p_const_uchar, length: cython.size_t) -> cython.size_t:
+        """Where in `slots` the search for the key begins."""
+        # Sixteen bytes hold nearly every word, and handling them alike spares a branch that can't be predicted.
+        length = min(length, LONGEST)
+        mixer: cython.ulonglong = 0x9E3779B97F4A7C15
+        hashed: cython.ulonglong = (_eight_bytes(key, 0, length) ^ _eight_bytes(key, 8, length) * mixer >> 7) * mixer
+        i: cython.size_t
+        for i in range(16, length, 8):
+            hashed = (hashed ^ hashed >> 32 ^ _eight_bytes(key, i, length)) * mixer
+        return hashed >> (64 - SLOT_BITS)
+
+    def get_at(self, place: cython.size_t, key: cython.p_const_uchar, length: cython.size_t) -> cython.pointer[Memo]:
+        slot: cython.p_uint = self._slot(place, key, length)
         if slot == cython.NULL or not slot[0]:
             return cython.NULL
         return cython.cast(cython.pointer[Memo], self.memos + slot[0])
@@ -64,7 +78,7 @@ class Cache:
             memset(self.slots, 0, 4 << SLOT_BITS)
             self.used = cython.sizeof(Memo)
             self.count = 0
-        slot: cython.p_uint = self._slot(key, length)
+        slot: cython.p_uint = self._slot(self.place(key, length), key, length)
         if slot == cython.NULL or slot[0] or value_length > LONGEST:
             return
         slot[0] = self.used
@@ -75,19 +89,12 @@ class Cache:
         self.used += (cython.sizeof(Memo) + length + value_length + 3) // 4 * 4
         self.count += 1
 
-    def _slot(self, key: cython.p_const_uchar, length: cython.size_t) -> cython.p_uint:
+    def _slot(self, place: cython.size_t, key: cython.p_const_uchar, length: cython.size_t) -> cython.p_uint:
         """The key's slot, or the empty one where it belongs. NULL if it can't be stored."""
         if length > LONGEST:
             return cython.NULL
-        # Sixteen bytes hold nearly every word, and handling them alike spares a branch that can't be predicted.
-        mixer: cython.ulonglong = 0x9E3779B97F4A7C15
         first: cython.ulonglong = _eight_bytes(key, 0, length)
         second: cython.ulonglong = _eight_bytes(key, 8, length)
-        hashed: cython.ulonglong = (first ^ second * mixer >> 7) * mixer
-        i: cython.size_t
-        for i in range(16, length, 8):
-            hashed = (hashed ^ hashed >> 32 ^ _eight_bytes(key, i, length)) * mixer
-        place: cython.size_t = hashed >> (64 - SLOT_BITS)
         probe: cython.int
         for probe in range(MAX_PROBES):
             slot: cython.p_uint = self.slots + ((place + probe) & ((1 << SLOT_BITS) - 1))

@@ -7,6 +7,7 @@ from cython.cimports.fstmorph.runtime.batch import MAX_WORDS
 from cython.cimports.fstmorph.runtime.buffer import Buffer
 from cython.cimports.fstmorph.runtime.listing import Query
 from cython.cimports.fstmorph.runtime.lookup import Lookup, Reading
+from cython.cimports.libc.stdio import snprintf
 from cython.cimports.libc.string import memchr, memcpy
 
 from fstmorph.core.analysis import Form
@@ -16,11 +17,23 @@ FRACTIONS = cython.declare(cython.p_const_uchar, _FRACTIONS)
 
 
 def list_analyses(lookup: Lookup, lines: bytes) -> bytes:
-    """`lines` are whole lines of UTF-8, each ending in a line feed. Empty ones are skipped."""
+    """`lines` are whole lines of UTF-8, each ending in a line feed. Empty ones are skipped. Releases the GIL."""
     out: Buffer = Buffer()
     out.reserve(8 * len(lines))
-    rest: cython.p_const_uchar = lines
-    end: cython.p_const_uchar = rest + len(lines)
+    text: cython.p_const_uchar = lines
+    length: cython.Py_ssize_t = len(lines)
+    tier_count: cython.Py_ssize_t = len(lookup.tiers)
+    with cython.nogil:
+        _analyse_lines(lookup, tier_count, text, text + length, out)
+    return out.take()
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1)
+def _analyse_lines(
+    lookup: Lookup, tier_count: cython.Py_ssize_t, rest: cython.p_const_uchar, end: cython.p_const_uchar, out: Buffer
+) -> cython.int:
     queries = cython.declare(Query[MAX_WORDS])
     word: cython.Py_ssize_t
     i: cython.Py_ssize_t
@@ -28,18 +41,18 @@ def list_analyses(lookup: Lookup, lines: bytes) -> bytes:
         lookup.batch.clear()
         is_full: cython.bint = False
         while rest < end and not is_full:
-            query = _next_query(cython.address(rest), end)
+            query: Query = _next_query(cython.address(rest), end)
             if query.length:
                 queries[lookup.batch.count] = query
                 is_full = lookup.batch.add(query.text, query.length)
-        lookup.find_batch(len(lookup.tiers), False)
+        lookup.find_batch(tier_count, False)
         for word in range(lookup.batch.count):
             count: cython.Py_ssize_t = lookup.batch.words[word].reading_count
             for i in range(count):
                 reading: Reading = lookup.readings(word)[i]
                 _append_row(out, queries[word], lookup.spelled.data + reading.start, reading.length, reading.weight)
             _close(out, queries[word], count)
-    return out.take()
+    return 0
 
 
 def list_forms(generate: Callable[[str], list[Form]], lines: bytes) -> bytes:
@@ -59,6 +72,7 @@ def list_forms(generate: Callable[[str], list[Form]], lines: bytes) -> bytes:
 
 
 @cython.cfunc
+@cython.nogil
 @cython.exceptval(check=False)
 def _next_query(rest: cython.pointer[cython.p_const_uchar], end: cython.p_const_uchar) -> Query:
     """The next line, without the spaces around it."""
@@ -74,6 +88,8 @@ def _next_query(rest: cython.pointer[cython.p_const_uchar], end: cython.p_const_
 
 
 @cython.cfunc
+@cython.nogil
+@cython.exceptval(-1)
 def _close(out: Buffer, query: Query, answer_count: cython.Py_ssize_t) -> cython.int:
     if not answer_count:
         out.append(query.text, query.length)
@@ -84,6 +100,8 @@ def _close(out: Buffer, query: Query, answer_count: cython.Py_ssize_t) -> cython
 
 
 @cython.cfunc
+@cython.nogil
+@cython.exceptval(-1)
 def _append_row(
     out: Buffer,
     query: Query,
@@ -102,5 +120,6 @@ def _append_row(
         # Our own weights are all of this kind, and `%f` would take longer than the lookup.
         out.append_number(sixteenths // 16)
         return out.append(FRACTIONS + 8 * (sixteenths % 16), 8)
-    formatted: bytes = b"%f\n" % weight
-    return out.append(formatted, len(formatted))
+    out.reserve(64)
+    out.size += snprintf(cython.cast(cython.p_char, out.data + out.size), 64, b"%f\n", weight)
+    return 0

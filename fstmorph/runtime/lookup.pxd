@@ -20,18 +20,17 @@ cdef class Lookup:
     cdef Reading* reading_slabs
     cdef dict known_tags
 
-    cdef Reading* readings(self, Py_ssize_t word) noexcept
+    cdef Reading* readings(self, Py_ssize_t word) noexcept nogil
     cdef Py_ssize_t find(
         self, const unsigned char* text, Py_ssize_t length, Py_ssize_t tier_count, bint lemma_only
     ) except -1
-    cdef int find_batch(self, Py_ssize_t tier_count, bint lemma_only) except -1
-    cdef str best_lemma(self, Py_ssize_t word, str fallback)
+    cdef int find_batch(self, Py_ssize_t tier_count, bint lemma_only) except -1 nogil
     cdef Py_ssize_t _find_in(
         self, Py_ssize_t tier, Py_ssize_t first, Py_ssize_t end, bint lemma_only, bint any_features
-    ) except -1
-    cdef int _insert(self, Py_ssize_t word, Reading new, bint merging) except -1
-    cdef Reading _spell(self, unsigned int path, bint with_features) except *
-    cdef bint _precedes(self, Reading* first, Reading* second) noexcept
+    ) except -1 nogil
+    cdef void _insert(self, Py_ssize_t word, Reading new, bint merging) noexcept nogil
+    cdef Reading _spell(self, unsigned int path, bint with_features) noexcept nogil
+    cdef bint _precedes(self, Reading* first, Reading* second) noexcept nogil
     cdef str _letters(self, unsigned int path)
     cdef tuple _features(self, unsigned int path, bint on_input)
     cdef tuple _parts(self, unsigned int path, str word)

@@ -6,6 +6,7 @@ from cython.cimports.fstmorph.runtime.buffer import Buffer, allocate
 from cython.cimports.fstmorph.runtime.lookup import Reading
 from cython.cimports.fstmorph.runtime.search import MAX_PATHS, Search, Step
 from cython.cimports.fstmorph.runtime.transducer import COPY, FEATURE, LETTER, Symbol, Transducer
+from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memcmp, memcpy, memmove
 
@@ -31,7 +32,7 @@ class Lookup:
         self.sure_tier_count = sum([not tier.guesses for tier in tiers])
         # Someone else's transducer may well list decomposed letters.
         self.batch = Batch(tiers[0].is_ours)
-        self.search = Search(self.batch)
+        self.search = Search(self.batch, tiers[0])
         self.spelled = Buffer()
         self.reading_slabs = cython.cast(cython.pointer[Reading], allocate(MAX_WORDS * SLAB, cython.sizeof(Reading)))
         self.known_tags = dict[tuple[int, ...], Tags]()
@@ -66,11 +67,28 @@ class Lookup:
                 answered += self._find_in(tier, 0, self.batch.count, lemma_only, False)
         return 0
 
-    def best_lemma(self, word: cython.Py_ssize_t, fallback: str) -> str:
-        best: cython.pointer[Reading] = self.readings(word)
-        if not self.batch.words[word].reading_count or not best.length:
-            return fallback
-        return (self.spelled.data + best.start)[: best.length].decode("utf-8")
+    def best_lemmas(self, words: list[bytes]) -> list[tuple[bytes, float, int]]:
+        """Each word's best lemma, with its weight and the number of its tier. A word with none is its own."""
+        found: list[tuple[bytes, float, int]] = []
+        tier_count: cython.Py_ssize_t = len(self.tiers)
+        i: cython.Py_ssize_t
+        while len(found) < len(words):
+            self.batch.clear()
+            for i in range(len(found), len(words)):
+                word: bytes = words[i]
+                if self.batch.add(word, len(word)):
+                    break
+            with cython.nogil:
+                self.find_batch(tier_count, True)
+            for i in range(self.batch.count):
+                best: cython.pointer[Reading] = self.readings(i)
+                if self.batch.words[i].reading_count and best.length:
+                    found.append(
+                        ((self.spelled.data + best.start)[: best.length], best.weight, self.batch.words[i].tier)
+                    )
+                else:
+                    found.append((words[len(found)], INFINITY, tier_count))
+        return found
 
     def _find_in(
         self,
@@ -81,12 +99,13 @@ class Lookup:
         any_features: cython.bint,
     ) -> cython.Py_ssize_t:
         """Count the words from `first` to `end` that this tier is the first to answer."""
-        fst: Transducer = cython.cast(Transducer, self.tiers[tier])
+        with cython.gil:
+            self.search.fst = self.tiers[tier]
         # Someone else's transducer may have negative weights.
-        best_only: cython.bint = lemma_only and fst.is_ours
+        best_only: cython.bint = lemma_only and self.search.fst.is_ours
         answered: cython.Py_ssize_t = 0
         i: cython.Py_ssize_t
-        if not self.search.run(fst, first, end, best_only, any_features):
+        if not self.search.run(first, end, best_only, any_features):
             for i in range(first, end):
                 answered += self._find_in(tier, i, i + 1, lemma_only, any_features)
             return answered
@@ -95,6 +114,7 @@ class Lookup:
             word: cython.Py_ssize_t = self.batch.owners[last.position]
             if best_only and last.weight > self.search.bounds[word]:
                 continue
+            self.spelled.reserve(MAX_READING_BYTES)
             new: Reading = self._spell(self.search.paths[i], not lemma_only)
             if new.length <= MAX_READING_BYTES:
                 answered += not self.batch.words[word].reading_count
@@ -103,7 +123,7 @@ class Lookup:
                 self._insert(word, new, not any_features)
         return answered
 
-    def _insert(self, word: cython.Py_ssize_t, new: Reading, merging: cython.bint) -> cython.int:
+    def _insert(self, word: cython.Py_ssize_t, new: Reading, merging: cython.bint) -> cython.void:
         """Put a reading in its place. When `merging`, only the lighter of two that are spelled alike stays."""
         readings: cython.pointer[Reading] = self.readings(word)
         place: cython.Py_ssize_t = self.batch.words[word].reading_count
@@ -113,16 +133,15 @@ class Lookup:
                 self.spelled.data + readings[i].start, self.spelled.data + new.start, new.length
             ):
                 if not new.weight < readings[i].weight:
-                    return 0
+                    return
                 place = i
                 break
         else:
-            self.batch.words[word].reading_count += 1
+            self.batch.words[word].reading_count = place + 1
         while place and self._precedes(cython.address(new), readings + place - 1):
             readings[place] = readings[place - 1]
             place -= 1
         readings[place] = new
-        return 0
 
     def _precedes(self, first: cython.pointer[Reading], second: cython.pointer[Reading]) -> cython.bint:
         """Ties within a lemma go alphabetically. Those between lemmas stay as found, so that `stem` agrees."""
@@ -133,10 +152,9 @@ class Lookup:
         return not memcmp(one, other, first.letter_bytes) and memcmp(one, other, min(first.length, second.length)) < 0
 
     def _spell(self, path: cython.uint, with_features: cython.bint) -> Reading:
-        """Add what the path writes to `spelled`."""
+        """Add what the path writes to `spelled`, which must have room for the longest reading."""
         weight: cython.float = self.search.steps[path].weight
         reading: Reading = Reading(start=self.spelled.size, length=0, letter_bytes=0, path=path, weight=weight)
-        self.spelled.reserve(MAX_READING_BYTES)
         start: cython.p_uchar = self.spelled.data + self.spelled.size
         room: cython.Py_ssize_t = MAX_READING_BYTES
         symbols: cython.pointer[Symbol] = self.search.fst.symbols
@@ -167,6 +185,7 @@ class Lookup:
         return reading
 
     def _letters(self, path: cython.uint) -> str:
+        self.spelled.reserve(MAX_READING_BYTES)
         reading: Reading = self._spell(path, False)
         return self.spelled.data[reading.start : self.spelled.size].decode("utf-8")
 

@@ -2,9 +2,6 @@ cimport cython
 from fstmorph.runtime.batch cimport BATCH_BYTES, MAX_WORDS, Batch
 from fstmorph.runtime.transducer cimport Transducer
 
-cdef extern from *:
-    void prefetch "__builtin_prefetch"(const void* place) noexcept nogil
-
 cdef enum:
     MAX_PATHS = 4096
     MAX_STEPS = 1048576
@@ -38,9 +35,8 @@ cdef class Search:
     cdef unsigned int[MAX_PATHS] paths
     cdef Py_ssize_t path_count
 
-    cdef bint run(
-        self, Transducer fst, Py_ssize_t first, Py_ssize_t end, bint best_only, bint any_features
-    ) except -1
+    cdef bint run(self, Py_ssize_t first, Py_ssize_t end, bint best_only, bint any_features) except -1 nogil
+    cdef bint _refuse(self, Py_ssize_t word) except -1
     cdef bint _explore(self, bint best_only, bint any_features, int max_visits) noexcept nogil
     cdef unsigned int _follow_silent(
         self, unsigned int here, unsigned int count, size_t arc, bint more_input

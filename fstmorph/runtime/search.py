@@ -12,8 +12,8 @@ place that comes from the file is checked against the size of its table.
 
 import cython
 from cython.cimports.fstmorph.runtime.batch import Batch, Word
-from cython.cimports.fstmorph.runtime.buffer import allocate, read_int, read_short
-from cython.cimports.fstmorph.runtime.search import LOOKAHEAD, MAX_PATHS, MAX_STEPS, Step, prefetch
+from cython.cimports.fstmorph.runtime.buffer import allocate, prefetch, read_int, read_short
+from cython.cimports.fstmorph.runtime.search import LOOKAHEAD, MAX_PATHS, MAX_STEPS, Step
 from cython.cimports.fstmorph.runtime.transducer import FEATURE, FLAG, NO_SYMBOL, SILENT, Symbol, Tables, Transducer
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.stdlib import free
@@ -79,10 +79,11 @@ def _final_weight_place(tables: Tables, state: cython.uint) -> cython.p_const_uc
 @cython.nogil
 @cython.exceptval(check=False)
 def _arc_place(tables: Tables, state: cython.uint, symbol: cython.uint) -> cython.p_const_uchar:
-    """As `_first_arc`, but only a guess, for which the processor has no branch to mispredict."""
+    """As `_first_arc`, but with no branch to mispredict, and the table's start if there is no such arc."""
     is_indexed: cython.uint = state < IN_TRANSITIONS
     entry: cython.size_t = min(cython.cast(cython.size_t, (state + 1 + symbol) * is_indexed), tables.index_count - 1)
-    place: cython.uint = read_int(tables.index + 6 * entry + 2) * is_indexed + (state + 1) * (1 - is_indexed)
+    is_there: cython.uint = is_indexed & (read_short(tables.index + 6 * entry) == symbol)
+    place: cython.uint = read_int(tables.index + 6 * entry + 2) * is_there + (state + 1) * (1 - is_indexed)
     return tables.transitions + tables.transition_size * (place & ~IN_TRANSITIONS)
 
 
@@ -178,8 +179,9 @@ def _take_top(heap: cython.p_uint, size: cython.size_t, steps: cython.pointer[St
 class Search:
     """The working memory of one thread. After `run`, `paths` holds the last step of each path found."""
 
-    def __init__(self, batch: Batch) -> None:
+    def __init__(self, batch: Batch, fst: Transducer) -> None:
         self.batch = batch
+        self.fst = fst
         self.steps = cython.cast(cython.pointer[Step], allocate(MAX_STEPS, cython.sizeof(Step)))
         self.queue = cython.cast(cython.p_uint, allocate(MAX_STEPS, 4))
         self.flag_values = cython.cast(cython.p_int, allocate(MAX_FLAG_VALUES + NO_SYMBOL, cython.sizeof(cython.int)))
@@ -195,24 +197,24 @@ class Search:
 
     def run(
         self,
-        fst: Transducer,
         first: cython.Py_ssize_t,
         end: cython.Py_ssize_t,
         best_only: cython.bint,
         any_features: cython.bint,
     ) -> cython.bint:
-        """Search for those words from `first` to `end` that have no reading yet. False if they must go one by one.
+        """Search `fst` for those words from `first` to `end` with no reading yet. False if they must go singly.
 
         With `any_features`, any features may follow a word. With `best_only`, each path of a word is better than
         the one before and the last is its best, provided that no weight is negative.
         """
-        self.fst = fst
         self.word_count = 0
         i: cython.Py_ssize_t
         for i in range(first, end):
             word: Word = self.batch.words[i]
             word_end: cython.Py_ssize_t = word.start + word.length
-            if not word.reading_count and fst.encode(self.batch.text, word.start, word_end, self.numbers, self.offsets):
+            if not word.reading_count and self.fst.encode(
+                self.batch.text, word.start, word_end, self.numbers, self.offsets
+            ):
                 self.word_count += 1
                 self.steps[self.word_count] = Step(
                     state=0, previous=0, flags=0, weight=0, position=word.start, reads=0, writes=0
@@ -223,9 +225,13 @@ class Search:
             return False
         if self._explore(best_only, any_features, GUARDED_VISITS) or self._explore(best_only, any_features, 1):
             return True
-        word = self.batch.words[first]
-        text = self.batch.text[word.start : word.start + word.length].decode("utf-8")
-        raise ModelError(f"{fst.layout.path} needs over {MAX_STEPS} steps for {text!r}. Minimise the transducer.")
+        with cython.gil:
+            return self._refuse(first)
+
+    def _refuse(self, word: cython.Py_ssize_t) -> cython.bint:
+        start: cython.Py_ssize_t = self.batch.words[word].start
+        text = self.batch.text[start : start + self.batch.words[word].length].decode("utf-8")
+        raise ModelError(f"{self.fst.layout.path} needs over {MAX_STEPS} steps for {text!r}. Minimise the transducer.")
 
     def _explore(self, best_only: cython.bint, any_features: cython.bint, max_visits: cython.int) -> cython.bint:
         """False if the steps ran out. With `max_visits` the queue is a heap, and otherwise a stack of read words."""

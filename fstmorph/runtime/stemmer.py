@@ -3,17 +3,19 @@
 from collections.abc import Iterable
 
 import cython
-from cython.cimports.fstmorph.runtime.batch import MAX_WORDS
-from cython.cimports.fstmorph.runtime.buffer import Buffer, decode, read_int
+from cython.cimports.fstmorph.runtime.buffer import Buffer, decode, prefetch, read_int
 from cython.cimports.fstmorph.runtime.cache import Cache, Memo
 from cython.cimports.fstmorph.runtime.lookup import Lookup
 from cython.cimports.fstmorph.runtime.tokeniser import NOT_A_WORD, Tokeniser
 from cython.cimports.libc.string import memcpy
 
 from fstmorph.core.analysis import Token
+from fstmorph.runtime.halves import Halves
 
 # Text is followed by spaces, which end the last word and let short words be moved in one piece.
 PADDING = cython.declare(cython.Py_ssize_t, 32)
+# So many new words are gathered before they are looked up.
+MAX_GAPS = cython.declare(cython.Py_ssize_t, 2048)
 MAX_KNOWN_WORDS = cython.declare(cython.Py_ssize_t, 1 << 19)
 LONGEST_KNOWN_WORD = cython.declare(cython.Py_ssize_t, 64)
 
@@ -27,7 +29,8 @@ _new_tuple = tuple.__new__
 class Stemmer:
     """For one thread. Text is UTF-8, and any invalid byte passes through."""
 
-    lookup: Lookup
+    halves: Halves
+    gap_memory: Buffer
     tokeniser: Tokeniser
     known_words: dict[str, str]
     # For listing tokens: the text, the byte that was reached, and the characters before it.
@@ -37,7 +40,9 @@ class Stemmer:
     stretch_end: cython.Py_ssize_t
 
     def __init__(self, lookup: Lookup) -> None:
-        self.lookup = lookup
+        self.halves = Halves(lookup)
+        self.gap_memory = Buffer()
+        self.gap_memory.reserve(MAX_GAPS * cython.sizeof(Gap))
         self.tokeniser = Tokeniser(lookup)
         self.known_words = {}
 
@@ -45,36 +50,34 @@ class Stemmer:
         return self.known_words.get(word) or self.stem_words((word,))[0]
 
     def stem_words(self, words: Iterable[str]) -> list[str]:
-        # Read first, since a generator might itself use the batch.
         lemmas: list[str] = list(words)
-        places = cython.declare(cython.Py_ssize_t[MAX_WORDS])
-        self.lookup.batch.clear()
+        places: list[int] = []
         i: cython.Py_ssize_t
         for i in range(len(lemmas)):
-            word: str = lemmas[i]
-            lemma: str | None = self.known_words.get(word)
+            lemma: str | None = self.known_words.get(lemmas[i])
             if lemma is not None:
                 lemmas[i] = lemma
                 continue
-            places[self.lookup.batch.count] = i
-            text: bytes = word.encode("utf-8", "surrogatepass")
-            if self.lookup.batch.add(text, len(text)):
-                self._stem_batch(lemmas, places)
-        self._stem_batch(lemmas, places)
+            places.append(i)
+            if len(places) == MAX_GAPS:
+                self._stem_new_words(lemmas, places)
+        self._stem_new_words(lemmas, places)
         return lemmas
 
     @cython.cfunc
-    def _stem_batch(self, words: list[str], places: cython.pointer[cython.Py_ssize_t]) -> cython.int:
-        self.lookup.find_batch(len(self.lookup.tiers), True)
+    def _stem_new_words(self, words: list[str], places: list[int]) -> cython.int:
+        """Replace the words in those places, and empty `places`."""
+        new: dict[str, str] = {words[place]: "" for place in places}
+        answers = self.halves.best_lemmas([word.encode("utf-8", "surrogatepass") for word in new])
         if len(self.known_words) >= MAX_KNOWN_WORDS:
             self.known_words.clear()
-        i: cython.Py_ssize_t
-        for i in range(self.lookup.batch.count):
-            word: str = words[places[i]]
-            words[places[i]] = self.lookup.best_lemma(i, word)
+        for word, answer in zip(new, answers, strict=True):
+            new[word] = cython.cast(bytes, answer[0]).decode("utf-8", "surrogatepass")
             if len(word) <= LONGEST_KNOWN_WORD:
-                self.known_words[word] = words[places[i]]
-        self.lookup.batch.clear()
+                self.known_words[word] = new[word]
+        for place in places:
+            words[place] = new[words[place]]
+        places.clear()
         return 0
 
     def stem_bytes(self, text: bytes) -> bytes:
@@ -89,29 +92,32 @@ class Stemmer:
         draft: Buffer = Buffer()
         out: Buffer = Buffer()
         out.reserve(len(padded))
-        gaps = cython.declare(Gap[MAX_WORDS])
+        gaps: cython.pointer[Gap] = cython.cast(cython.pointer[Gap], self.gap_memory.data)
         gap_count: cython.Py_ssize_t = 0
+        lengths = cython.declare(cython.Py_ssize_t[64])
+        places = cython.declare(cython.size_t[64])
+        i: cython.Py_ssize_t
         while rest < end:
-            length: cython.Py_ssize_t = _stretch_length(rest)
-            if draft.size + 256 + PADDING > draft.capacity:
-                draft.reserve(4096)
-            if length:
-                memo: cython.pointer[Memo] = cache.get(rest, length)
-                if memo == cython.NULL:
-                    gaps[gap_count] = Gap(place=draft.size, text=rest, length=length)
-                    gap_count += 1
-                    if gap_count == MAX_WORDS:
-                        self._fill(draft, gaps, gap_count, out)
-                        gap_count = 0
-                else:
+            count: cython.Py_ssize_t = _look_ahead(cache, rest, end, lengths, places, 64)
+            draft.reserve(count * 257 + PADDING)
+            for i in range(count):
+                length: cython.Py_ssize_t = lengths[i]
+                memo: cython.pointer[Memo] = cache.get_at(places[i], rest, length)
+                if memo != cython.NULL:
                     lemma: cython.p_uchar = cython.cast(cython.p_uchar, memo + 1) + length
                     memcpy(draft.data + draft.size, lemma, 32)
                     if memo.value_length > 32:
                         memcpy(draft.data + draft.size, lemma, memo.value_length)
                     draft.size += memo.value_length
-            draft.data[draft.size] = rest[length]
-            draft.size += 1
-            rest += length + 1
+                elif length:
+                    gaps[gap_count] = Gap(place=draft.size, text=rest, length=length)
+                    gap_count += 1
+                    if gap_count == MAX_GAPS:
+                        self._fill(draft, gaps, gap_count, out)
+                        gap_count = 0
+                draft.data[draft.size] = rest[length]
+                draft.size += 1
+                rest += length + 1
         self._fill(draft, gaps, gap_count, out)
         out.size -= rest - end
         return out.take()
@@ -119,11 +125,12 @@ class Stemmer:
     @cython.cfunc
     def _fill(self, draft: Buffer, gaps: cython.pointer[Gap], count: cython.Py_ssize_t, out: Buffer) -> cython.int:
         """Move the draft to `out`, with its gaps filled."""
-        self.lookup.batch.clear()
+        new: dict[bytes, object] = {}
         i: cython.Py_ssize_t
         for i in range(count):
-            self.tokeniser.expect(gaps[i].text, gaps[i].length)
-        self.tokeniser.look_up_expected()
+            self.tokeniser.collect_new_words(gaps[i].text, gaps[i].length, new)
+        for word, answer in zip(new, self.halves.best_lemmas(list(new)) if new else (), strict=True):
+            self.tokeniser.remember(word, answer)
         moved: cython.Py_ssize_t = 0
         for i in range(count):
             out.append(draft.data + moved, gaps[i].place - moved)
@@ -218,6 +225,31 @@ class Stemmer:
             self.position += 1 if here[0] < 0x80 else decode(here, goal - here, cython.address(code))
             self.characters += 1
         return 0
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _look_ahead(
+    cache: Cache,
+    text: cython.p_const_uchar,
+    end: cython.p_const_uchar,
+    lengths: cython.pointer[cython.Py_ssize_t],
+    places: cython.pointer[cython.size_t],
+    most: cython.Py_ssize_t,
+) -> cython.Py_ssize_t:
+    """Measure and count the next stretches, and have the processor fetch their memos all at once."""
+    count: cython.Py_ssize_t = 0
+    while count < most and text < end:
+        lengths[count] = _stretch_length(text)
+        places[count] = cache.place(text, lengths[count])
+        prefetch(cache.slots + places[count])
+        text += lengths[count] + 1
+        count += 1
+    i: cython.Py_ssize_t
+    for i in range(count):
+        prefetch(cache.memos + cache.slots[places[i]])
+        prefetch(cache.memos + cache.slots[places[i]] + 31)
+    return count
 
 
 @cython.cfunc

@@ -7,7 +7,7 @@ from io import BufferedIOBase, IncrementalNewlineDecoder
 
 from fstmorph.errors import InputError
 
-BLOCK_BYTES = 1 << 16
+BLOCK_BYTES = 1 << 18
 MAX_LINE_LENGTH = 1 << 20
 
 _BEFORE_LAST_SPACE = re.compile(rb"(?s).*[\0- ]")

@@ -1,5 +1,4 @@
 cimport cython
-from fstmorph.runtime.batch cimport MAX_WORDS
 from fstmorph.runtime.buffer cimport Buffer
 from fstmorph.runtime.cache cimport Cache
 from fstmorph.runtime.lookup cimport Lookup
@@ -22,11 +21,9 @@ cdef class Tokeniser:
     cdef Buffer lemma
     cdef float weight
     cdef unsigned char tier
-    cdef const unsigned char* expected[MAX_WORDS]
-    cdef Py_ssize_t[MAX_WORDS] expected_lengths
 
-    cdef int expect(self, const unsigned char* text, Py_ssize_t length) except -1
-    cdef int look_up_expected(self) except -1
+    cdef int collect_new_words(self, const unsigned char* text, Py_ssize_t length, dict words) except -1
+    cdef int remember(self, bytes word, tuple answer) except -1
     cdef bint _find_start(self) except -1
     cdef int begin(self, const unsigned char* text, Py_ssize_t length) except -1
     cdef int advance(self) except -1

@@ -47,33 +47,24 @@ class Tokeniser:
         self.cache = Cache()
         self.lemma = Buffer()
 
-    def expect(self, text: cython.p_const_uchar, length: cython.Py_ssize_t) -> cython.int:
-        """Add the new words of a coming stretch to the batch, which must hold nothing else."""
+    def collect_new_words(self, text: cython.p_const_uchar, length: cython.Py_ssize_t, words: dict) -> cython.int:
+        """Add as keys the plain words of a stretch that are not in the cache, to be looked up together."""
         self.text, self.length, self.end = text, length, 0
         while self._find_start():
             self.end = self._plain_end(self.start)
-            word: cython.p_const_uchar = text + self.start
-            if self.cache.get(word, self.end - self.start) == cython.NULL:
-                self.expected[self.lookup.batch.count] = word
-                self.expected_lengths[self.lookup.batch.count] = self.end - self.start
-                if self.lookup.batch.add(word, self.end - self.start):
-                    self.look_up_expected()
+            if self.cache.get(text + self.start, self.end - self.start) == cython.NULL:
+                words[text[self.start : self.end]] = None
         return 0
 
-    def look_up_expected(self) -> cython.int:
-        """Put the batch's lemmas in the cache. A word with none is its own."""
-        self.lookup.find_batch(len(self.lookup.tiers), True)
-        i: cython.Py_ssize_t
-        for i in range(self.lookup.batch.count):
-            word: cython.p_const_uchar = self.expected[i]
-            length: cython.Py_ssize_t = self.expected_lengths[i]
-            best: cython.pointer[Reading] = self.lookup.readings(i)
-            if self.lookup.batch.words[i].reading_count and best.length:
-                tier: cython.uchar = min(self.lookup.batch.words[i].tier, NO_TIER - 1)
-                self.cache.put(word, length, self.lookup.spelled.data + best.start, best.length, best.weight, tier)
-            else:
-                self.cache.put(word, length, word, length, INFINITY, NO_TIER)
-        self.lookup.batch.clear()
+    def remember(self, word: bytes, answer: tuple) -> cython.int:
+        """`answer` is from `Lookup.best_lemmas`."""
+        lemma: bytes = answer[0]
+        tier: cython.Py_ssize_t = answer[2]
+        # The cache reads past the end of a key, for which a `bytes` has no room.
+        self.lemma.size = 0
+        self.lemma.reserve(len(word) + 16)
+        self.lemma.append(word, len(word))
+        self.cache.put(self.lemma.data, len(word), lemma, len(lemma), answer[1], min(tier, NO_TIER))
         return 0
 
     def _find_start(self) -> cython.bint:
@@ -88,9 +79,11 @@ class Tokeniser:
         self.length = length
         self.end = 0
         self.addresses = None
+        following: cython.Py_ssize_t = 0
         i: cython.Py_ssize_t
         for i in range(1, length - 2):
-            if text[i] == ord(".") or (text[i] == ord(":") and text[i + 1] == ord("/")):
+            is_scheme: cython.bint = text[i] == ord(":") and text[i + 1] == ord("/")
+            if is_scheme or (text[i] == ord(".") and self._kind_at(i + 1, cython.address(following)) == LETTER):
                 self.addresses = _addresses(text[:length])
                 break
         return 0
@@ -169,7 +162,9 @@ class Tokeniser:
 
         kind = self._kind_at(self.end, cython.address(following))
         if kind in (DOT, APOSTROPHE) and following <= limit:
-            self._extend_to(following, min(self.tier + 1, self.lookup.sure_tier_count), self.weight)
+            # Abbreviations are listed, so the dot that ends a sentence costs only one short search.
+            tier_count: cython.Py_ssize_t = 1 if kind == DOT else self.tier + 1
+            self._extend_to(following, min(tier_count, self.lookup.sure_tier_count), self.weight)
         return 0
 
     def _look_up_plain(self) -> cython.int:

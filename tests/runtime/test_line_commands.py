@@ -1,5 +1,5 @@
 import pytest
-from support import fstmorph, readings, refusal
+from support import fstmorph, lines, readings, refusal
 
 
 def test_analyse_prints_the_layout_of_hfst_lookup(toy):
@@ -36,3 +36,11 @@ def test_coverage_counts_tiers_and_lists_unknown_words(toy):
     ]
     assert [line.split() for line in report[-2:]] == [["3", "qqqq"], ["1", "wwww"]]
     assert "has no words" in refusal("coverage", toy, stdin="...")
+
+
+def test_a_long_list_is_answered_in_order(toy):
+    words = [f"{number}-Häuser" for number in range(30_000)]
+    found = readings(fstmorph("analyse", toy, stdin=lines(words)))
+    assert [(word, pairs[0][0]) for word, pairs in found.items()] == [
+        (word, word.replace("Häuser", "Haus+N+NEUT+NOM+PL+BUILT")) for word in words
+    ]

@@ -84,3 +84,11 @@ def test_a_language_code_is_found_in_the_home_folder(toy, tmp_path, monkeypatch)
     shutil.copytree(toy, tmp_path / "xx")
     monkeypatch.setenv("FSTMORPH_HOME", str(tmp_path))
     assert fstmorph.load("xx").stem("ging") == "gehen"
+
+
+def test_many_new_words_get_the_lemmas_that_they_get_singly(toy):
+    words = [f"{number % 3000}-{word}" for number in range(9000) for word in ("Häuser", "gesagt")]
+    expected = [analyses[0].lemma for analyses in map(fstmorph.load(toy).analyse, words)]
+    assert expected[0] == "0-Haus"
+    assert fstmorph.load(toy).stem_words(words) == expected
+    assert fstmorph.load(toy).stem_text(" ".join(words)).split() == expected

@@ -78,7 +78,7 @@ def test_utf16_is_refused(toy):
 
 @pytest.mark.parametrize("unit", ["Häuser ", "Häuser,", "Häuser;ging。", "ä"])
 def test_an_endless_line_is_cut_between_words_and_never_held_whole(model, unit):
-    text = unit * 100_000
+    text = unit * 400_000
     pieces = list(text_pieces(io.BytesIO(text.encode())))
     assert max(map(len, pieces)) <= 2 * BLOCK_BYTES
     stemmed = b"".join(map(model.tools.stemmer.stem_bytes, pieces)).decode()
@@ -86,7 +86,7 @@ def test_an_endless_line_is_cut_between_words_and_never_held_whole(model, unit):
 
 
 def test_answers_stay_right_when_the_cache_starts_afresh(strict):
-    text = "".join(f"x{number} Häuser " for number in range(700_000))
+    text = "".join(f"x{number} Häuser " for number in range(1_200_000))
     assert strict.stem_text(text) == text.replace("Häuser", "Haus")
 
 

@@ -1,0 +1,40 @@
+"""Shares a long job between two cores. The search releases the GIL, and mostly waits for memory."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TypeVar
+
+from fstmorph.runtime.lookup import Lookup
+
+# Fewer are looked up in less time than a thread takes to start.
+LEAST_WORDS = 256
+
+Job = TypeVar("Job")
+Answer = TypeVar("Answer")
+
+
+class Halves:
+    """For one thread. The second lasts only as long as a job, so a process may fork at any time between jobs."""
+
+    def __init__(self, lookup: Lookup) -> None:
+        self.lookup = lookup
+
+    @cached_property
+    def _spare(self) -> Lookup:
+        return Lookup(self.lookup.tiers)
+
+    def run(self, work: Callable[[Lookup, Job], Answer], first: Job, second: Job) -> tuple[Answer, Answer]:
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(1) as other:
+            later = other.submit(work, self._spare, second)
+            return work(self.lookup, first), later.result()
+
+    def best_lemmas(self, words: list[bytes]) -> list[tuple[bytes, float, int]]:
+        """As `Lookup.best_lemmas`."""
+        if len(words) < LEAST_WORDS:
+            return self.lookup.best_lemmas(words)
+        first, second = self.run(Lookup.best_lemmas, words[::2], words[1::2])
+        lemmas = first + second
+        lemmas[::2], lemmas[1::2] = first, second
+        return lemmas
