@@ -96,8 +96,8 @@ def test_every_lemma_generates_its_table_and_each_form_analyses_back(code):
 
 def test_the_readme_shows_what_the_tools_print(stock_tools):
     readme = (ROOT / "README.md").read_text("utf-8")
-    found = hfst_lookup(built("de").path / "analyser.hfstol", ["Kindern"])["Kindern"]
-    assert "".join(f"Kindern\t{analysis}\t{weight:f}\n" for analysis, weight in found) in readme
+    found = hfst_lookup(built("de").path / "analyser.hfstol", ["Wäldern"])["Wäldern"]
+    assert "".join(f"Wäldern\t{analysis}\t{weight:f}\n" for analysis, weight in found) in readme
     text, _, rest = readme.partition("$ echo '")[2].partition("' | ")
     assert built("de").stem_text(text) == rest.splitlines()[1]
 
