@@ -3,11 +3,13 @@ import resource
 import shutil
 import signal
 import subprocess
+from dataclasses import replace
 
 import pytest
 from support import ENV, FSTMORPH, ROOT, fstmorph, refusal, run
 
 import fstmorph as package
+from fstmorph.pipeline.folder import read_build, write_build
 
 
 def contents(folder):
@@ -86,6 +88,19 @@ def test_a_file_of_the_users_is_never_overwritten(definition, tmp_path):
     (tmp_path / "manifest.json").write_text('{"name": "my app"}')
     assert "is not from an earlier build" in refusal("build", definition, "-o", tmp_path)
     assert (tmp_path / "manifest.json").read_text() == '{"name": "my app"}'
+
+
+def test_edits_to_discovered_tables_outlive_the_next_build(earlier):
+    build = replace(read_build(earlier), notes={"discovered.tsv": b"predicted"})
+    for edit in (None, b"first", b"second", None):
+        write_build(earlier, build)
+        if edit:
+            (earlier / "discovered.tsv").write_bytes(edit)
+    assert {name: data for name, data in contents(earlier).items() if name.endswith(".tsv")} == {
+        "discovered.tsv": b"predicted",
+        "discovered.edited-1.tsv": b"first",
+        "discovered.edited-2.tsv": b"second",
+    }
 
 
 def test_a_slip_in_a_rule_file_names_the_file(definition, tmp_path):

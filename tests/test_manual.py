@@ -1,4 +1,4 @@
-"""The sessions in these pages are run, and must print what the pages show."""
+"""The transcripts in these pages are run, and must print what the pages show."""
 
 import doctest
 import os
@@ -19,8 +19,8 @@ def test_commands_print_what_the_page_shows(page, tmp_path, stock_tools):
     require("hfst-lexc", "foma")
     shutil.copytree(ROOT / "docs/examples", tmp_path / "docs/examples")
     env = {**ENV, "PATH": f"{Path(FSTMORPH).parent}{os.pathsep}{ENV['PATH']}"}
-    sessions = re.findall(r"```console\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.DOTALL)
-    steps = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", "".join(sessions), re.MULTILINE)
+    transcripts = re.findall(r"```console\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.DOTALL)
+    steps = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", "".join(transcripts), re.MULTILINE)
     assert len(steps) > 4
     for command, shown in steps:
         printed = output("bash", "-c", command, cwd=tmp_path, env=env)
@@ -29,7 +29,7 @@ def test_commands_print_what_the_page_shows(page, tmp_path, stock_tools):
         assert doctest.OutputChecker().check_output(expected, found, doctest.ELLIPSIS), f"$ {command}\n{printed}"
 
 
-def test_the_python_session(monkeypatch):
+def test_the_python_transcript(monkeypatch):
     monkeypatch.chdir(ROOT)
     failed, attempted = doctest.testfile(str(ROOT / "docs/paradigms.md"), module_relative=False, encoding="utf-8")
     assert attempted and not failed

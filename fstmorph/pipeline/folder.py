@@ -6,9 +6,11 @@ import hashlib
 import json
 import os
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +21,7 @@ from fstmorph.errors import BuildError, ModelError
 from fstmorph.interrupts import interrupts_deferred
 
 ANALYSER_FOMA, LEXICON_FOMA = "analyser.foma", "lexicon.foma"
+EDITABLE = ".tsv"
 STAGING = ".fstmorph-staging"
 VERSION_KEY = "fstmorph_format"
 
@@ -65,17 +68,18 @@ def write_build(folder: Path, build: Build) -> None:
 
     folder.mkdir(parents=True, exist_ok=True)
     with _locked(folder, fcntl.LOCK_EX):
-        outdated = _refuse_strangers(folder, list(files)) - files.keys()
+        earlier = _refuse_strangers(folder, list(files))
         staging = folder / STAGING
         staging.mkdir(exist_ok=True)
         try:
             for name, data in files.items():
                 _write_durably(staging / name, data)
             with interrupts_deferred():
+                _set_edited_tables_aside(folder, earlier)
                 # The manifest first: it is what marks the others as ours to replace.
                 for name in reversed(files):
                     (staging / name).replace(folder / name)
-                for name in outdated:
+                for name in earlier.keys() - files.keys():
                     (folder / Path(name).name).unlink(missing_ok=True)
         except OSError as error:
             raise BuildError(f"Can't write to {folder}: {error.strerror}. Any earlier build is unchanged.") from None
@@ -89,7 +93,8 @@ def read_build(folder: Path) -> Build:
         manifest = read_manifest(folder)
         try:
             files = {name: (folder / Path(name).name).read_bytes() for name in manifest["files"]}
-            if any(_hash(files[name]) != entry["sha256"] for name, entry in manifest["files"].items()):
+            compiled = [name for name in files if not name.endswith(EDITABLE)]
+            if any(_hash(files[name]) != manifest["files"][name]["sha256"] for name in compiled):
                 raise ValueError("a file has changed")
             analyser = _tiers(manifest["analyser"], files.pop(ANALYSER_FILE), gzip.decompress(files.pop(ANALYSER_FOMA)))
             generator = _tiers(manifest["generator"], files.pop(GENERATOR_FILE), b"")
@@ -138,16 +143,25 @@ def _tiers(entries: list[dict[str, Any]], hfstol: bytes, foma: bytes) -> list[Co
     return tiers
 
 
-def _refuse_strangers(folder: Path, names: list[str]) -> set[str]:
-    """Check that no file of these names is someone else's, and return the names of the earlier build's files."""
+def _refuse_strangers(folder: Path, names: list[str]) -> dict[str, Any]:
+    """Check that no file of these names is someone else's, and return the manifest's entries for our own."""
     try:
-        ours = {MANIFEST_FILE, *read_manifest(folder).get("files", ())}
+        ours = {MANIFEST_FILE: {}, **read_manifest(folder).get("files", {})}
     except ModelError:
-        ours = set()
+        ours = {}
     for name in names:
         if name not in ours and (folder / name).exists():
             raise BuildError(f"{folder / name} is not from an earlier build. Move it away, or choose another folder.")
     return ours
+
+
+def _set_edited_tables_aside(folder: Path, earlier: dict[str, Any]) -> None:
+    """Discovered tables are there to be corrected, and corrections must outlive the next build."""
+    for path in list(folder.glob(f"*{EDITABLE}")):
+        if path.name in earlier and _hash(path.read_bytes()) != earlier[path.name].get("sha256"):
+            names = (path.with_suffix(f".edited-{number}{EDITABLE}") for number in count(1))
+            kept = path.rename(next(name for name in names if not name.exists()))
+            print(f"Your edits to {path.name} are kept as {kept}.", file=sys.stderr)
 
 
 def _hash(data: bytes) -> str:
