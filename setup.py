@@ -24,7 +24,8 @@ class BuildWithLanguages(build_py):
 
 setup(
     ext_modules=cythonize(
-        [Extension(".".join(path.with_suffix("").parts), [str(path)]) for path in HOT_MODULES],
+        # Without debugging information, the modules compile sooner and are a fraction of the size.
+        [Extension(".".join(p.with_suffix("").parts), [str(p)], extra_compile_args=["-g0"]) for p in HOT_MODULES],
         build_dir=f"{SCRATCH}/c",
         compiler_directives={"language_level": 3, "boundscheck": False, "wraparound": False, "cdivision": True},
     ),

@@ -87,6 +87,7 @@ def test_a_new_build_disturbs_neither_a_running_analyser_nor_other_files(definit
 def test_a_file_of_the_users_is_never_overwritten(definition, tmp_path):
     (tmp_path / "manifest.json").write_text('{"name": "my app"}')
     assert "is not from an earlier build" in refusal("build", definition, "-o", tmp_path)
+    assert "is a file" in refusal("build", definition, "-o", tmp_path / "manifest.json")
     assert (tmp_path / "manifest.json").read_text() == '{"name": "my app"}'
 
 

@@ -39,6 +39,8 @@ class Build:
 
 def check_destination(folder: Path) -> None:
     """Fail before the work, and not after it, if the folder can't take a build."""
+    if folder.is_file():
+        raise BuildError(f"{folder} is a file, and a build is a folder. Choose another name with -o.")
     folder.mkdir(parents=True, exist_ok=True)
     if not os.access(folder, os.W_OK):
         raise BuildError(f"{folder} can't be written to. Choose another folder with -o.")

@@ -19,6 +19,7 @@ cdef class Tokeniser:
     cdef Py_ssize_t end
     cdef list addresses
     cdef Buffer lemma
+    cdef Buffer key
     cdef float weight
     cdef unsigned char tier
 
@@ -30,5 +31,7 @@ cdef class Tokeniser:
     cdef int _kind_at(self, Py_ssize_t position, Py_ssize_t* following) except -1
     cdef Py_ssize_t _plain_end(self, Py_ssize_t position) except -1
     cdef int _join(self, Py_ssize_t limit) except -1
+    cdef int _set_key(self, const unsigned char* text, Py_ssize_t length) except -1
+    cdef int _extend_if_known(self, Py_ssize_t end) except -1
     cdef int _look_up_plain(self) except -1
     cdef int _extend_to(self, Py_ssize_t end, Py_ssize_t tier_count, float heaviest) except -1

@@ -46,6 +46,7 @@ class Tokeniser:
         self.lookup = lookup
         self.cache = Cache()
         self.lemma = Buffer()
+        self.key = Buffer()
 
     def collect_new_words(self, text: cython.p_const_uchar, length: cython.Py_ssize_t, words: dict) -> cython.int:
         """Add as keys the plain words of a stretch that are not in the cache, to be looked up together."""
@@ -60,12 +61,15 @@ class Tokeniser:
         """`answer` is from `Lookup.best_lemmas`."""
         lemma: bytes = answer[0]
         tier: cython.Py_ssize_t = answer[2]
-        # The cache reads past the end of a key, for which a `bytes` has no room.
-        self.lemma.size = 0
-        self.lemma.reserve(len(word) + 16)
-        self.lemma.append(word, len(word))
-        self.cache.put(self.lemma.data, len(word), lemma, len(lemma), answer[1], min(tier, NO_TIER))
+        self._set_key(word, len(word))
+        self.cache.put(self.key.data, len(word), lemma, len(lemma), answer[1], min(tier, NO_TIER))
         return 0
+
+    def _set_key(self, text: cython.p_const_uchar, length: cython.Py_ssize_t) -> cython.int:
+        """With room behind it, since the cache reads past the end of a key."""
+        self.key.size = 0
+        self.key.reserve(length + 32)
+        return self.key.append(text, length)
 
     def _find_start(self) -> cython.bint:
         following: cython.Py_ssize_t = 0
@@ -155,9 +159,9 @@ class Tokeniser:
             count -= 1
             end = ends[count]
             dotted: cython.bint = end < limit and self.text[end] == ord(".")
-            if self._extend_to(end, self.lookup.sure_tier_count, INFINITY):
+            if self._extend_if_known(end):
                 break
-            if dotted and self._extend_to(end + 1, self.lookup.sure_tier_count, INFINITY):
+            if dotted and self._extend_if_known(end + 1):
                 return 0
 
         kind = self._kind_at(self.end, cython.address(following))
@@ -166,6 +170,17 @@ class Tokeniser:
             tier_count: cython.Py_ssize_t = 1 if kind == DOT else self.tier + 1
             self._extend_to(following, min(tier_count, self.lookup.sure_tier_count), self.weight)
         return 0
+
+    def _extend_if_known(self, end: cython.Py_ssize_t) -> cython.int:
+        """Failures are cached, since text without spaces has many. Their keys end in a space, as no other does."""
+        self._set_key(self.text + self.start, end - self.start)
+        self.key.append_byte(ord(" "))
+        if self.cache.get(self.key.data, self.key.size) != cython.NULL:
+            return False
+        if self._extend_to(end, self.lookup.sure_tier_count, INFINITY):
+            return True
+        self.cache.put(self.key.data, self.key.size, self.key.data, 0, INFINITY, NOT_A_WORD)
+        return False
 
     def _look_up_plain(self) -> cython.int:
         word: cython.p_const_uchar = self.text + self.start
