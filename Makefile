@@ -37,6 +37,9 @@ accuracy: analyser
 	$(BIN)/python benchmarks/tables.py '$(DATA)' de-noun de-verb es-verb
 	$(BIN)/python benchmarks/tables.py '$(DATA)' fi-nounadj fi-verb --systems baseline model compiled
 	$(BIN)/python benchmarks/paradigms.py '$(DATA)'
+	$(BIN)/python benchmarks/seeds.py '$(DATA)'
+	$(BIN)/python benchmarks/sigmorphon.py '$(DATA)' task1
+	$(BIN)/python benchmarks/sigmorphon.py '$(DATA)' task2
 
 $(INSTALLED): pyproject.toml setup.py
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv

@@ -3,7 +3,9 @@ import resource
 import shutil
 import signal
 import subprocess
+import sys
 from dataclasses import replace
+from functools import partial
 
 import pytest
 from support import ENV, FSTMORPH, ROOT, fstmorph, refusal, run
@@ -57,7 +59,9 @@ def test_a_second_build_redoes_only_what_changed(definition, earlier):
 def test_an_interrupted_build_leaves_the_earlier_one_whole(toy, definition, earlier, interruption):
     add_word(definition)
     command = [FSTMORPH, "build", definition, "-o", earlier]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=ENV) as process:
+    # A test run in the background of a shell would hand down an ignored SIGINT.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=ENV, preexec_fn=heed) as process:
         next(line for line in process.stderr if line.startswith("Compiling"))
         process.send_signal(interruption)
         assert "Traceback" not in process.stderr.read()
@@ -67,11 +71,15 @@ def test_an_interrupted_build_leaves_the_earlier_one_whole(toy, definition, earl
 
 def test_a_full_disk_leaves_the_earlier_build_whole(toy, definition, earlier):
     def limit_file_size():
-        size = (toy / "analyser.hfstol").stat().st_size * 19 // 20
-        resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
 
     add_word(definition)
-    assert "earlier build is unchanged" in refusal("build", definition, "-o", earlier, preexec_fn=limit_file_size)
+    assert "Set TMPDIR" in refusal("build", definition, "-o", earlier, preexec_fn=limit_file_size)
+    rewrite = "from fstmorph.pipeline.folder import *; write_build(Path('.'), read_build(Path('.')))"
+    assert (
+        "earlier build is unchanged"
+        in run(sys.executable, "-c", rewrite, cwd=earlier, preexec_fn=limit_file_size).stderr
+    )
     assert contents(earlier) == contents(toy)
 
 

@@ -15,6 +15,7 @@ from fstmorph.pipeline.vocabulary import gather
 GERMAN = {
     "inflection": "Häusern=Haus Praktika=Praktikum ging=gehen heißt=heißen höheren=hoch teure=teuer unserem=unser",
     "separable verbs": "teilnahm=teilnehmen umzusetzen=umsetzen rüberzuwerfen=rüberwerfen",
+    "verbs with a noun for a twin": "entsetzen bestreben",
     "compounds": "Lastenradstellplätzen=Lastenradstellplatz Kaffeemaschinenreinigern=Kaffeemaschinenreiniger",
     "hyphens": "US-amerikanische=US-amerikanisch Open-Source-Projekten=Open-Source-Projekt",
     "derivation": "unscrollbaren=unscrollbar Imkerinnen=Imkerin",

@@ -3,12 +3,12 @@
 import platform
 import re
 import tempfile
-from collections.abc import Mapping
-from contextlib import chdir
+from collections.abc import Iterator, Mapping
+from contextlib import chdir, contextmanager
 from importlib.util import find_spec
 from io import StringIO
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from fstmorph.compiler import openfst
 from fstmorph.core.fst import Fst
@@ -27,7 +27,7 @@ def require_hfst() -> None:
 def to_hfst(fst: Fst) -> Any:
     import hfst
 
-    with tempfile.NamedTemporaryFile() as file:
+    with _scratch_file() as file:
         file.write(openfst.dumps(fst))
         file.flush()
         stream = hfst.HfstInputStream(file.name)
@@ -90,7 +90,7 @@ def foma(fst: Fst, name: str) -> bytes:
 def _serialised(transducer: Any, hfst_header: bool = True) -> bytes:
     import hfst
 
-    with tempfile.NamedTemporaryFile() as file:
+    with _scratch_file() as file:
         stream = hfst.HfstOutputStream(filename=file.name, type=transducer.get_type(), hfst_format=hfst_header)
         stream.write(transducer)
         stream.close()
@@ -99,3 +99,15 @@ def _serialised(transducer: Any, hfst_header: bool = True) -> bytes:
         file.write(bytes(1 << 16))
         file.flush()
     return data
+
+
+@contextmanager
+def _scratch_file() -> Iterator[IO[bytes]]:
+    try:
+        with tempfile.NamedTemporaryFile() as file:
+            yield file
+    except OSError as error:
+        raise BuildError(
+            f"Can't write to {tempfile.gettempdir()}: {error.strerror}. Set TMPDIR to another folder. "
+            "Any earlier build is unchanged."
+        ) from None
