@@ -8,7 +8,7 @@ from contextlib import chdir, contextmanager
 from importlib.util import find_spec
 from io import StringIO
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from fstmorph.compiler import openfst
 from fstmorph.core.fst import Fst
@@ -27,10 +27,9 @@ def require_hfst() -> None:
 def to_hfst(fst: Fst) -> Any:
     import hfst
 
-    with _scratch_file() as file:
-        file.write(openfst.dumps(fst))
-        file.flush()
-        stream = hfst.HfstInputStream(file.name)
+    with _scratch_file() as path:
+        path.write_bytes(openfst.dumps(fst))
+        stream = hfst.HfstInputStream(str(path))
         transducer = stream.read()
         stream.close()
     return transducer
@@ -48,13 +47,13 @@ def compile_rules(path: Path) -> Fst:
         script = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8. Save it in that encoding.") from None
-    with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        Path("rules.xfst").write_text(f"{script}\nsave stack rules.hfst\n", encoding="utf-8")
-        if hfst.compile_xfst_file("rules.xfst", output=StringIO()) or not Path("rules.hfst").exists():
+    with _scratch_file() as saved, chdir(saved.parent):
+        Path("rules.xfst").write_text(f"{script}\nsave stack {saved.name}\n", encoding="utf-8")
+        if hfst.compile_xfst_file("rules.xfst", output=StringIO()) or not saved.exists():
             raise InputError(
                 f"{path} does not compile to a transducer. Mend what HFST says above, and end with `regex`."
             )
-        return openfst.loads(Path("rules.hfst").read_bytes())
+        return openfst.loads(_written_by_hfst(saved))
 
 
 def compose(first: Fst, second: Fst) -> Fst:
@@ -90,22 +89,26 @@ def foma(fst: Fst, name: str) -> bytes:
 def _serialised(transducer: Any, hfst_header: bool = True) -> bytes:
     import hfst
 
-    with _scratch_file() as file:
-        stream = hfst.HfstOutputStream(filename=file.name, type=transducer.get_type(), hfst_format=hfst_header)
+    with _scratch_file() as path:
+        stream = hfst.HfstOutputStream(filename=str(path), type=transducer.get_type(), hfst_format=hfst_header)
         stream.write(transducer)
         stream.close()
-        data = file.read()
-        # HFST says nothing when the disk is full, but a further write does.
+        return _written_by_hfst(path)
+
+
+def _written_by_hfst(path: Path) -> bytes:
+    data = path.read_bytes()
+    # HFST says nothing when the disk is full, but a further write does.
+    with path.open("ab") as file:
         file.write(bytes(1 << 16))
-        file.flush()
     return data
 
 
 @contextmanager
-def _scratch_file() -> Iterator[IO[bytes]]:
+def _scratch_file() -> Iterator[Path]:
     try:
-        with tempfile.NamedTemporaryFile() as file:
-            yield file
+        with tempfile.TemporaryDirectory() as folder:
+            yield Path(folder, "transducer")
     except OSError as error:
         raise BuildError(
             f"Can't write to {tempfile.gettempdir()}: {error.strerror}. Set TMPDIR to another folder. "
