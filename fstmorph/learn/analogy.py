@@ -6,6 +6,7 @@ A word that ends in the whole model is the model with a first part, which stays 
 """
 
 from fstmorph.core.tables import Table
+from fstmorph.learn.align import shared_start
 
 
 def inflect_like(lemma: str, model: Table) -> Table | None:
@@ -42,16 +43,6 @@ def forms_like(lemma: str, model: str, model_forms: list[str]) -> dict[str, str]
 
 def capitalised(word: str) -> str:
     return word[:1].upper() + word[1:]
-
-
-def shared_start(one: str, other: str) -> int:
-    """How many letters the two have in common from the left."""
-    length = 0
-    for mine, theirs in zip(one, other, strict=False):
-        if mine != theirs:
-            break
-        length += 1
-    return length
 
 
 def _replace(forms: list[str], old: str, new: str, following: str) -> dict[str, str] | None:

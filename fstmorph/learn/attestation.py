@@ -12,7 +12,8 @@ from typing import NamedTuple
 from fstmorph.core.tables import Table
 from fstmorph.core.tags import parse_tags
 from fstmorph.language import Attestation, Particles
-from fstmorph.learn.analogy import capitalised, distinct_forms, forms_like, inflect_like, shared_start, with_forms
+from fstmorph.learn.align import shared_start
+from fstmorph.learn.analogy import capitalised, distinct_forms, forms_like, inflect_like, with_forms
 from fstmorph.learn.growth import Growth, split_optional
 from fstmorph.learn.inventory import Lexeme
 
