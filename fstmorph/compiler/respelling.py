@@ -9,8 +9,8 @@ import numpy as np
 from fstmorph.compiler import toolchain
 from fstmorph.compiler.compounds import ANY_LETTER, HYPHEN
 from fstmorph.compiler.graph import ordered, pushed, through_weights
-from fstmorph.compiler.guesser.reduce import merge_equal_states
 from fstmorph.compiler.lexicon import lightest_by_form
+from fstmorph.compiler.reduce import merge_equal_states
 from fstmorph.core.fst import WEIGHT_STEPS, Fst
 from fstmorph.core.symbols import EPSILON, IDENTITY, UNKNOWN, parse_flag
 from fstmorph.core.tables import Entry

@@ -14,8 +14,8 @@ from itertools import groupby
 import numpy as np
 
 from fstmorph.compiler.guesser.exits import Direction, Exits
-from fstmorph.compiler.guesser.reduce import merge_equal_states
 from fstmorph.compiler.guesser.scanner import DEAD, Scanner, build_scanner
+from fstmorph.compiler.reduce import merge_equal_states
 from fstmorph.core.fst import ARC, Fst, FstBuilder
 from fstmorph.core.symbols import EPSILON, IDENTITY
 from fstmorph.learn.rules.tries import EdgeTries, Phrasing
