@@ -5,14 +5,17 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, islice
 
+from fstmorph.core.contexts import Contexts
 from fstmorph.core.limits import MAX_WORD_LENGTH
 from fstmorph.errors import InputError
 from fstmorph.readers.files import FileOrPath, as_file
+from fstmorph.readers.neighbours import LINE_END, NeighbourCounter
 
 _CONLLU_START = re.compile(r"(?:[ \t]*\n|#.*\n)*\d[\d.-]*(?:\t[^\t\n]*){9}(?:\n|$)")
 _CONLLU_COLUMNS = 10
+_CONLLU_BATCH = 100_000
 # Inside a word these belong to it: `E-Mail`, `geht's`, and the zero-width joiners of Persian.
 _JOINERS = "-\u2010\u2011'’\u200c\u200d"
 _WORD = re.compile(f"[^{_JOINERS} ]+(?:[{_JOINERS}][^{_JOINERS} ]+)*")
@@ -24,46 +27,65 @@ class Counts:
 
     words: Counter[str] = field(default_factory=Counter)
     tagged: Counter[tuple[str, str]] = field(default_factory=Counter)
+    contexts: Contexts | None = None
 
 
-def read_corpus(source: FileOrPath) -> Counts:
+def read_corpus(source: FileOrPath, with_contexts: bool = False) -> Counts:
     """A word is a run of letters and their marks. Numbers and punctuation are not counted."""
     file = as_file(source)
     pieces = file.pieces()
     first = next(pieces, "")
     if _CONLLU_START.match(first) or ".conllu" in file.path.suffixes:
-        counts = _count_conllu(chain([first], pieces), file.name)
+        counts = _count_conllu(chain([first], pieces), file.name, with_contexts)
     else:
-        counts = Counts(_count_text(chain([first], pieces)))
+        counts = _count_stretches(_stretches(chain([first], pieces)), with_contexts)
     if not counts.words:
         raise InputError(f"{file.name} has no words. Give plain text or CoNLL-U.")
     return counts
 
 
-def _count_text(pieces: Iterable[str]) -> Counter[str]:
-    # Counting what lies between spaces runs in C, which leaves only the distinct strings to be tokenised.
-    chunks: Counter[str] = Counter()
+def count_texts(texts: Iterable[str], with_contexts: bool = False) -> Counts:
+    """The same for strings, each of which ends a line."""
+    return _count_stretches(_stretches(f"{text}\n" for text in texts), with_contexts)
+
+
+def _stretches(pieces: Iterable[str]) -> Iterator[list[str]]:
+    """What lies between spaces. Splitting there runs in C, which leaves only the distinct strings to be tokenised."""
     held = ""
-    for piece in pieces:
-        found = (held + piece).split()
+    for piece in filter(None, pieces):
+        found = (held + piece).replace("\n", f" {LINE_END} ").split()
         held = found.pop()[-len(piece) :] if found and not piece[-1].isspace() else ""
-        chunks.update(found)
-    chunks[held] += 1
+        yield found
+    yield [held]
+
+
+def _count_stretches(batches: Iterable[list[str]], with_contexts: bool) -> Counts:
+    stretches: Counter[str] = Counter()
+    neighbours = NeighbourCounter(_words_in) if with_contexts else None
+    for batch in batches:
+        stretches.update(batch)
+        if neighbours is not None:
+            neighbours.add(batch)
     words: Counter[str] = Counter()
-    for chunk, count in chunks.items():
-        for word in _words_in(chunk):
+    for stretch, count in stretches.items():
+        for word in _words_in(stretch):
             words[word] = words.get(word, 0) + count
-    return words
+    return Counts(words, contexts=None if neighbours is None else neighbours.contexts())
 
 
-def _count_conllu(pieces: Iterable[str], name: str) -> Counts:
-    tokens: Counter[tuple[str, str]] = Counter(_conllu_tokens(pieces, name))
-    counts = Counts()
+def _count_conllu(pieces: Iterable[str], name: str, with_contexts: bool) -> Counts:
+    tokens: Counter[tuple[str, str]] = Counter()
+
+    def forms() -> Iterator[list[str]]:
+        rows = _conllu_tokens(pieces, name)
+        while batch := list(islice(rows, _CONLLU_BATCH)):
+            tokens.update(batch)
+            yield [form for form, _ in batch]
+
+    counts = _count_stretches(forms(), with_contexts)
     for (token, pos), count in tokens.items():
-        if words := _words_in(token):
-            counts.words.update({word: count * words.count(word) for word in words})
-            if pos != "_" and len(words) == 1:
-                counts.tagged[words[0], pos] += count
+        if pos != "_" and len(words := _words_in(token)) == 1:
+            counts.tagged[words[0], pos] += count
     return counts
 
 
@@ -74,7 +96,9 @@ def _conllu_tokens(pieces: Iterable[str], name: str) -> Iterator[tuple[str, str]
         if len(fields) == _CONLLU_COLUMNS:
             if fields[0].isdigit():
                 yield fields[1], fields[3]
-        elif line.strip() and not line.startswith("#"):
+        elif not line.strip():
+            yield LINE_END, "_"
+        elif not line.startswith("#"):
             raise InputError(
                 f"{name}, line {number}: CoNLL-U has 10 columns with tabs between, and found {len(fields)}."
             )

@@ -1,0 +1,81 @@
+"""The ways to cut each word into a stem and a suffix, and the length in bits of a choice among them.
+
+The model spells each stem and each suffix once. A signature points to its suffixes, and a stem to its signature.
+The corpus then names a stem for each word, and one of that signature's suffixes.
+"""
+
+from functools import cached_property
+
+import numpy as np
+from scipy.special import entr
+
+from fstmorph.learn.signatures.strings import Strings, mixed, numbered, running_sums, spread
+
+SHORTEST_STEM = 3
+LONGEST_AFFIX = 7
+END_OF_STRING_BITS = 3.0
+
+
+class Cuts:
+    """Parallel arrays with an entry for each possible cut. A word's cuts lie together, the empty suffix first.
+
+    `weight` says how often the corpus has each word.
+    """
+
+    def __init__(self, strings: Strings, weight: np.ndarray) -> None:
+        self.weight = weight
+        sizes = np.clip(strings.lengths - SHORTEST_STEM, 0, LONGEST_AFFIX) + 1
+        self.word, self.affix_length = spread(sizes)
+        self.uncut = running_sums(sizes)[:-1]
+        start, end = strings.starts[self.word], strings.ends[self.word]
+        self.place = end - self.affix_length
+        self.stem = numbered(strings.hashes(start, self.place))
+        self.affix = numbered(strings.hashes(self.place, end))
+        self.stem_count, self.affix_count = self.stem.max() + 1, self.affix.max() + 1
+        self.stem_bits, self.affix_bits = np.zeros(self.stem_count), np.zeros(self.affix_count)
+        self.stem_bits[self.stem] = strings.bits(start, self.place) + END_OF_STRING_BITS
+        self.affix_bits[self.affix] = strings.bits(self.place, end) + END_OF_STRING_BITS
+        self.last_letter = strings.letters[self.place - 1]
+
+    def cheapest(self, costs: np.ndarray) -> np.ndarray:
+        """For each word the cut that costs least, and of equals the shortest suffix."""
+        lowest = np.minimum.reduceat(costs, self.uncut)[self.word]
+        return np.minimum.reduceat(np.where(costs == lowest, np.arange(len(costs)), len(costs)), self.uncut)
+
+
+class Description:
+    """One cut for each word. A stem that only one word would have is no stem, and that word stays whole."""
+
+    def __init__(self, cuts: Cuts, chosen: np.ndarray) -> None:
+        self.cuts = cuts
+        self.chosen = np.where(np.bincount(cuts.stem[chosen])[cuts.stem[chosen]] > 1, chosen, cuts.uncut)
+        self.stem, self.affix = cuts.stem[self.chosen], cuts.affix[self.chosen]
+        self.stem_uses = np.bincount(self.stem, minlength=cuts.stem_count)
+        self.affix_uses = np.bincount(self.affix, minlength=cuts.affix_count)
+
+    @cached_property
+    def signature(self) -> np.ndarray:
+        """For each word, a number that stands for its stem's set of suffixes."""
+        sets = np.zeros(self.cuts.stem_count, np.uint64)
+        np.add.at(sets, self.stem, mixed(self.affix))
+        return numbered(sets[self.stem])
+
+    @cached_property
+    def stems_of_signature(self) -> np.ndarray:
+        return np.bincount(self.signature, 1 / self.stem_uses[self.stem]).round()
+
+    @cached_property
+    def bits(self) -> float:
+        cuts = self.cuts
+        slots, slot = np.unique(self.signature * cuts.affix_count + self.affix, return_inverse=True)
+        spelling = cuts.stem_bits[self.stem_uses > 0].sum() + cuts.affix_bits[self.affix_uses > 0].sum()
+        pointers = _coded(np.bincount(slots % cuts.affix_count)) + _coded(self.stems_of_signature)
+        stems, slots, signatures = (
+            _coded(np.bincount(kind, cuts.weight)) for kind in (self.stem, slot, self.signature)
+        )
+        return spelling + pointers + stems + slots - signatures
+
+
+def _coded(counts: np.ndarray) -> float:
+    """The bits for a sequence in which the symbols have these counts."""
+    return float(entr(counts[counts > 0] / counts.sum()).sum() * counts.sum() / np.log(2))

@@ -1,0 +1,108 @@
+"""Goldsmith's search: first cuts by successor frequency, and then the changes that shorten the description.
+
+Many letters can follow `jump`, and only one can follow `jum` or `jumpe`, so `jumped` is first cut as `jump ed`.
+Each change is proposed for all words at once.
+"""
+
+import numpy as np
+
+from fstmorph.learn.signatures.description import Cuts, Description
+
+FEWEST_STEMS = 3
+# A suffix is known once it has this share of the stems that the commonest one has.
+RAREST_AFFIX = 0.004
+SAME_LETTER_SHARE = 0.8
+MOST_ROUNDS = 3
+
+
+def shortest_description(cuts: Cuts) -> Description:
+    best = _only_regular(_first_cuts(cuts))
+    for _ in range(MOST_ROUNDS):
+        before = best
+        for change in (_shifted, _with_known_affixes, _with_known_stems, _settled, _only_paying):
+            best = min(best, change(best), key=lambda description: description.bits)
+        if best is before:
+            break
+    return min(Description(cuts, cuts.uncut), best, key=lambda description: description.bits)
+
+
+def _first_cuts(cuts: Cuts) -> Description:
+    """Each word's last peak of successor frequency. The end of a word counts as a successor."""
+    is_whole = cuts.affix_length == 0
+    following = np.where(is_whole, -1, np.roll(cuts.stem, 1))
+    branches = np.unique(cuts.stem * (cuts.stem_count + 1) + following + 1) // (cuts.stem_count + 1)
+    successors = np.bincount(branches)[cuts.stem]
+    later, earlier = np.roll(successors, 1), np.where(np.roll(is_whole, -1), 0, np.roll(successors, -1))
+    is_peak = (successors > np.where(is_whole, 1, later)) & (successors >= earlier)
+    return Description(cuts, cuts.cheapest(~is_peak))
+
+
+def _only_regular(old: Description) -> Description:
+    is_regular = old.stems_of_signature[old.signature] >= FEWEST_STEMS
+    return Description(old.cuts, np.where(is_regular, old.chosen, old.cuts.uncut))
+
+
+def _shifted(old: Description) -> Description:
+    """Where nearly all stems of a signature end in one letter, it belongs to the suffixes: `ng` becomes `ing`."""
+    cuts = old.cuts
+    _, ending, sizes = np.unique(
+        old.signature << 21 | cuts.last_letter[old.chosen], return_inverse=True, return_counts=True
+    )
+    is_shared = sizes[ending] >= SAME_LETTER_SHARE * np.bincount(old.signature)[old.signature]
+    has_longer = np.append(cuts.affix_length, 0)[old.chosen + 1] > 0
+    is_regular = old.stems_of_signature[old.signature] >= FEWEST_STEMS
+    return Description(cuts, old.chosen + (is_shared & has_longer & is_regular))
+
+
+def _with_known_affixes(old: Description) -> Description:
+    return _recut(old.cuts, old.affix_uses)
+
+
+def _with_known_stems(old: Description) -> Description:
+    """Whatever often follows the known stems may be a suffix too."""
+    cuts = old.cuts
+    follows_stem = old.stem_uses[cuts.stem] > 1
+    uses = np.bincount(cuts.affix, follows_stem)
+    is_typical = 2 * uses >= np.bincount(cuts.affix)
+    return _recut(cuts, np.maximum(old.affix_uses, uses * is_typical / 2))
+
+
+def _settled(old: Description) -> Description:
+    """Each word goes to the stem that is cheapest as the other words stand."""
+    cuts = old.cuts
+    sharers = old.stem_uses[cuts.stem] + 1
+    sharers[old.chosen] -= 1
+    return _cheapest(cuts, old.affix_uses, sharers)
+
+
+def _only_paying(old: Description) -> Description:
+    """Undo the signatures that cost more than the spelling that they save."""
+    cuts, stems = old.cuts, old.stems_of_signature
+    shared = cuts.stem_bits[old.stem] / old.stem_uses[old.stem] + cuts.affix_bits[old.affix] / old.affix_uses[old.affix]
+    pointer = np.log2(len(old.affix) / old.affix_uses[old.affix]) / stems[old.signature]
+    saved = np.bincount(old.signature, cuts.stem_bits[cuts.stem[cuts.uncut]] - shared - pointer)
+    pays = saved > stems * np.log2(stems.sum() / stems)
+    return Description(cuts, np.where(pays[old.signature], old.chosen, cuts.uncut))
+
+
+def _recut(cuts: Cuts, affix_uses: np.ndarray) -> Description:
+    """Cut afresh, as if each stem were shared by all words that have a known suffix after it."""
+    sharers = np.bincount(cuts.stem, _known(cuts, affix_uses)[cuts.affix])[cuts.stem]
+    return _cheapest(cuts, affix_uses, sharers)
+
+
+def _cheapest(cuts: Cuts, affix_uses: np.ndarray, sharers: np.ndarray) -> Description:
+    open_cuts = np.flatnonzero(_known(cuts, affix_uses)[cuts.affix] & (sharers > 1))
+    costs = np.full(len(sharers), np.inf)
+    pointers = np.log2(affix_uses.sum() / np.minimum(affix_uses, _commonest(cuts, affix_uses))[cuts.affix[open_cuts]])
+    costs[open_cuts] = pointers + 2 * cuts.stem_bits[cuts.stem[open_cuts]] / sharers[open_cuts]
+    return Description(cuts, cuts.cheapest(costs))
+
+
+def _known(cuts: Cuts, affix_uses: np.ndarray) -> np.ndarray:
+    return affix_uses >= max(FEWEST_STEMS, RAREST_AFFIX * _commonest(cuts, affix_uses))
+
+
+def _commonest(cuts: Cuts, affix_uses: np.ndarray) -> float:
+    """The uses of the commonest suffix but the empty one, which every whole word has."""
+    return np.delete(affix_uses, cuts.affix[0]).max(initial=1)
