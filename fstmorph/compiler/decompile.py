@@ -1,4 +1,4 @@
-"""Reads one of our own compiled tiers back as a transducer.
+"""Reads a compiled tier, or any transducer in optimized lookup, back as a transducer.
 
 HFST's conversion is not used, since it probes past the end of the index table and so crashes now and then.
 """
@@ -10,6 +10,7 @@ from fstmorph.runtime.hfstol import read_layout
 
 _INDEX_ENTRY = np.dtype([("input", "<u2"), ("target", "<u4")])
 _TRANSITION = np.dtype([("input", "<u2"), ("output", "<u2"), ("target", "<u4"), ("weight", "<f4")])
+_UNWEIGHTED = np.dtype(_TRANSITION.descr[:-1])
 _NO_SYMBOL, _IN_TRANSITIONS = 0xFFFF, 1 << 31
 
 
@@ -17,7 +18,9 @@ def decompiled(hfstol: bytes) -> Fst:
     """In the transition table, each state but the first has an entry of its own before its arcs."""
     layout = read_layout("a tier", hfstol, 0)
     index = np.frombuffer(hfstol, _INDEX_ENTRY, layout.index_count, layout.index_start)
-    transitions = np.frombuffer(hfstol, _TRANSITION, layout.transition_count, layout.transitions_start)
+    stored = _TRANSITION if layout.transition_size == _TRANSITION.itemsize else _UNWEIGHTED
+    transitions = np.zeros(layout.transition_count, _TRANSITION)
+    transitions[list(stored.names or ())] = np.frombuffer(hfstol, stored, len(transitions), layout.transitions_start)
     opens_state = transitions["input"] == _NO_SYMBOL
     state_of_transition = np.cumsum(opens_state)
 
@@ -34,7 +37,7 @@ def decompiled(hfstol: bytes) -> Fst:
     places[places >= _IN_TRANSITIONS] += len(index) - _IN_TRANSITIONS
     arcs["target"] = np.concatenate([state_of_entry, state_of_transition])[places]
 
-    # No tier of ours reads the empty string, so the start is not final.
+    # The empty string is no word, so the start is not final.
     openings = transitions[opens_state]
     finals = np.append(np.inf, np.where(openings["target"] == 1, openings["weight"], np.inf))
     return Fst(tuple(layout.symbols), arcs, finals.astype(np.float32))

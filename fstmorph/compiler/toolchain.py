@@ -1,9 +1,10 @@
 """The calls into the `hfst` library. Run them in a Child: on an error it may abort the process."""
 
+import os
 import platform
 import re
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import chdir, contextmanager
 from importlib.util import find_spec
 from io import StringIO
@@ -13,6 +14,10 @@ from typing import Any
 from fstmorph.compiler import openfst
 from fstmorph.core.fst import Fst
 from fstmorph.errors import BuildError, InputError
+from fstmorph.readers.files import InputFile
+
+_LAST_QUIT = re.compile(r"^\s*(?:quit|exit|bye)\b;?(?:\s|[!#].*)*+\Z", re.MULTILINE)
+_PROGRESS = re.compile(r"\s*|(?:Re)?[Dd]efined .*|\? bytes\..*")
 
 
 def require_hfst() -> None:
@@ -40,20 +45,70 @@ def from_hfst(transducer: Any) -> Fst:
 
 
 def compile_rules(path: Path) -> Fst:
-    """The transducer that an xfst script leaves on top of its stack, with its upper side as input."""
+    """The transducer that an xfst script leaves on top of its stack, with its upper side as input.
+
+    The script runs in its own folder, where `read lexc` then finds its files.
+    """
     import hfst
 
-    try:
-        script = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8. Save it in that encoding.") from None
-    with _scratch_file() as saved, chdir(saved.parent):
-        Path("rules.xfst").write_text(f"{script}\nsave stack {saved.name}\n", encoding="utf-8")
-        if hfst.compile_xfst_file("rules.xfst", output=StringIO()) or not saved.exists():
-            raise InputError(
-                f"{path} does not compile to a transducer. Mend what HFST says above, and end with `regex`."
-            )
-        return openfst.loads(_written_by_hfst(saved))
+    script = _LAST_QUIT.sub("", _source_text(path))
+    log = StringIO()
+    with _scratch_file() as saved, saved.open("wb") as stack, chdir(path.parent):
+        copy = saved.with_name("rules.xfst")
+        # xfst takes no file name with a space in it, which the scratch folder's may have.
+        copy.write_text(f"{script}\nsave stack /dev/fd/{stack.fileno()}\n", encoding="utf-8")
+        with _without_standard_output():
+            failed = hfst.compile_xfst_file(str(copy), output=log, error=log, verbosity=1)
+        size = len(_written_by_hfst(saved))
+        if failed or not size:
+            raise InputError(f"{path} does not compile. Mend it, and end with `regex`. HFST says: {_reason(log)}")
+        _refuse_undefined_lexicons(str(path), log)
+        os.truncate(saved, size)
+        return from_hfst(list(hfst.HfstInputStream(str(saved)))[-1])
+
+
+def compile_lexc(paths: Sequence[Path]) -> Fst:
+    """The files are read as one, as `hfst-lexc` reads them. The upper side is the input."""
+    import hfst
+
+    texts = [_source_text(path) + "\n" for path in paths]
+    log = StringIO()
+    with _scratch_file() as joined:
+        joined.write_text("".join(texts), encoding="utf-8")
+        transducer = hfst.compile_lexc_file(str(joined), verbosity=1, output=log)
+    names = ", ".join(map(str, paths))
+    if transducer is not None:
+        _refuse_undefined_lexicons(names, log)
+        return from_hfst(transducer)
+    if fault := re.search(rf"{re.escape(str(joined))}:(\d+)\S* (.*)", log.getvalue()):
+        line = int(fault[1])
+        for path, text in zip(paths, texts, strict=True):
+            if line <= text.count("\n"):
+                raise InputError(f"{path}, line {line}: {fault[2]} Mend that entry, or the one before it.")
+            line -= text.count("\n")
+    raise InputError(f"{names} does not compile. HFST says: {_reason(log)}")
+
+
+def read_compiled(data: bytes, name: str) -> list[Fst]:
+    """The transducers of an HFST or foma file, unzipped. HFST can't be trusted to convert optimized lookup."""
+    import hfst
+
+    with _scratch_file() as path:
+        path.write_bytes(data)
+        try:
+            transducers = list(hfst.HfstInputStream(str(path)))
+            for transducer in transducers:
+                transducer.convert(hfst.ImplementationType.TROPICAL_OPENFST_TYPE)
+        except hfst.exceptions.HfstException:
+            raise InputError(f"{name} is damaged, or of a type that needs `hfst-fst2fst -t` first.") from None
+    return list(map(from_hfst, transducers))
+
+
+def unite(first: Fst, second: Fst) -> Fst:
+    """Unlike `Fst.union`, this leaves each IDENTITY matching what it did."""
+    transducer = to_hfst(first)
+    transducer.disjunct(to_hfst(second))
+    return from_hfst(transducer)
 
 
 def compose(first: Fst, second: Fst) -> Fst:
@@ -84,6 +139,38 @@ def foma(fst: Fst, name: str) -> bytes:
     text = _serialised(transducer, hfst_header=False)
     # foma names a net at random, in the last field of its properties.
     return re.sub(rb"(##props##\n(?:\S+ ){12})[^\n]*", rb"\g<1>" + name.encode(), text, count=1)
+
+
+def _source_text(path: Path) -> str:
+    return "".join(InputFile(path).pieces())
+
+
+def _refuse_undefined_lexicons(name: str, log: StringIO) -> None:
+    """HFST drops the entries that lead to one, and says so only when verbose."""
+    if missing := re.findall(r"Sublexicon is mentioned but not defined\. \((.*)\)", log.getvalue()):
+        raise InputError(
+            f"{name}: entries continue to LEXICON {', '.join(missing)}, which is not defined, so their words would "
+            "be lost. Define it, or correct the name."
+        )
+
+
+def _reason(log: StringIO) -> str:
+    """The end of HFST's messages, on one line and without its reports of progress."""
+    lines = [line.strip("* ") for line in log.getvalue().splitlines() if not _PROGRESS.fullmatch(line)]
+    return " ".join(line[:200] for line in lines[-3:]) or "nothing."
+
+
+@contextmanager
+def _without_standard_output() -> Iterator[None]:
+    """A verbose xfst compiler prints its settings there."""
+    kept = os.dup(1)
+    try:
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), 1)
+        yield
+    finally:
+        os.dup2(kept, 1)
+        os.close(kept)
 
 
 def _serialised(transducer: Any, hfst_header: bool = True) -> bytes:

@@ -16,3 +16,9 @@ def parse_flag(symbol: str) -> tuple[str, str, str] | None:
         return None
     feature, _, value = symbol[3:-1].partition(".")
     return symbol[1], feature, value
+
+
+def is_tag(symbol: str) -> bool:
+    """Whether it is a symbol such as `+Pl` or `<n>`: several characters, with punctuation among them."""
+    is_special = symbol in (EPSILON, IDENTITY, UNKNOWN, DEFAULT) or parse_flag(symbol)
+    return len(symbol) > 1 and not is_special and any(mark in symbol for mark in "+<>[]@^#%$&|=/:{}()")

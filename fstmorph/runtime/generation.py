@@ -3,7 +3,8 @@
 from functools import lru_cache
 
 from fstmorph.core.analysis import Form
-from fstmorph.core.tags import Tags, feature_symbol
+from fstmorph.core.symbols import is_tag
+from fstmorph.core.tags import Tags
 from fstmorph.core.tiers import LISTED, MARKS
 from fstmorph.runtime.lookup import Lookup
 
@@ -18,8 +19,9 @@ class Generation:
     def __init__(self, lookup: Lookup) -> None:
         self._lookup = lookup
         self._tiers = range(len(lookup.tiers))
-        symbols = {name for tier in lookup.tiers for name in tier.names if len(name) > 1 and name[0] == "+"}
-        self._features = {symbol[1:] for symbol in symbols}
+        # A grammar of the user's may have tags with no plus, such as <n>.
+        self._symbols = {name.removeprefix("+"): name for tier in lookup.tiers for name in tier.names if is_tag(name)}
+        self._features = set(self._symbols)
         self._by_upper_case = {feature.upper(): feature for feature in sorted(self._features, reverse=True)}
         self._cells = lru_cache(maxsize=64)(self._find_cells)
 
@@ -28,7 +30,7 @@ class Generation:
         tags = tuple(self._spelling(feature) for feature in tags if feature not in MARKS or feature in self._features)
         if not self._features.issuperset(tags):
             return []
-        analysis = lemma + "".join(map(feature_symbol, tags))
+        analysis = lemma + "".join(self._symbols[feature] for feature in tags)
         wanted = frozenset(tags)
         optional = INHERENT_IN_NOUNS if wanted & NOUNS else frozenset()
         for tier in self._tiers:
