@@ -1,4 +1,4 @@
-"""`evaluate`: how often the generator is right on unseen tables, and how it goes wrong."""
+"""`evaluate`: how right a build's forms, morphs and classes are."""
 
 import sys
 from argparse import Namespace
@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fstmorph import load
-from fstmorph.cli.build import SOURCES, add_source_arguments
+from fstmorph.cli.build import TABLE_LEARNERS, add_source_arguments, sources_of
 from fstmorph.cli.files import write
 from fstmorph.cli.options import MODEL_HELP, Commands, add_command
 from fstmorph.cli.reports import accuracy_table, aligned, whole_number
@@ -16,10 +16,16 @@ from fstmorph.errors import InputError
 if TYPE_CHECKING:
     from fstmorph.evaluate.scores import Scores
 
+SOURCES = ("tables", "lemmas", "words", "corpus")
+
 
 def register(commands: Commands) -> None:
-    summary = "Measure accuracy on unseen tables, by cross-validation or on a test file."
-    example = "fstmorph evaluate --tables verbs.tsv\n  fstmorph evaluate build/verbs --test more-verbs.tsv"
+    summary = "Measure accuracy on unseen tables, or the precision and recall of morphs and classes."
+    example = (
+        "fstmorph evaluate --tables verbs.tsv\n  fstmorph evaluate build/verbs --test more-verbs.tsv\n"
+        "  fstmorph evaluate build/plays --segmentations gold.tsv\n"
+        "  fstmorph evaluate build/plays --reference de --corpus plays.txt"
+    )
     parser = add_command(commands, "evaluate", evaluate, summary, example)
     parser.add_argument("model", metavar="MODEL", nargs="?", help=f"in place of sources: {MODEL_HELP}")
     held_out = parser.add_mutually_exclusive_group()
@@ -28,10 +34,18 @@ def register(commands: Commands) -> None:
     parser.add_argument("--seed", metavar="N", type=int, default=0, help="chooses the folds")
     parser.add_argument("--top", metavar="N", type=whole_number, default=10, help="how many kinds of error to show")
     parser.add_argument("--json", action="store_true", help="print the figures and every error as JSON")
-    add_source_arguments(parser)
+    add_source_arguments(parser, SOURCES, TABLE_LEARNERS)
+    truth = parser.add_argument_group("morphs and classes of a MODEL")
+    truth.add_argument("--segmentations", dest="gold", metavar="FILE", type=Path, help="words with their true morphs")
+    truth.add_argument("--classes", metavar="FILE", type=Path, help="true classes, laid out as `conflate` prints them")
+    truth.add_argument("--reference", metavar="MODEL", help="take both from its analyses of --words or --corpus")
 
 
 def evaluate(options: Namespace) -> None:
+    if options.gold or options.classes or options.reference:
+        from fstmorph.cli.evaluate_morphs import evaluate_morphs
+
+        return evaluate_morphs(options)
     scores = _scores(options)
     write((_as_json(scores) if options.json else _report(scores, options.top)).encode())
 
@@ -40,7 +54,6 @@ def _scores(options: Namespace) -> "Scores":
     from fstmorph.compiler.toolchain import require_hfst
     from fstmorph.evaluate.held_out import cross_validate, train_and_test
     from fstmorph.evaluate.scores import score
-    from fstmorph.pipeline.user_sources import read_sources
     from fstmorph.readers.tables import read_tables
 
     if options.model and options.test and not any(getattr(options, name) for name in (*SOURCES, "learner")):
@@ -48,7 +61,7 @@ def _scores(options: Namespace) -> "Scores":
     if options.model or not options.tables:
         raise InputError("Give either --tables FILE to learn from, or a MODEL and --test FILE.")
     require_hfst()
-    sources = read_sources(options.tables, options.lemmas, options.words, options.corpus, options.learner)
+    sources = sources_of(options)
     if not options.test:
         return cross_validate(sources, options.folds, options.seed)
     test = read_tables(options.test)

@@ -19,7 +19,7 @@ MAX_SYMBOLS = 65_000
 
 @dataclass(frozen=True)
 class CompiledTier:
-    """Tiers of one format are joined end to end to make a file. A generator's has no foma."""
+    """Tiers of one format are joined end to end to make a file. Only an analyser's has foma."""
 
     name: str
     hfstol: bytes
@@ -35,8 +35,13 @@ def analyser_tier(tier: Tier, fst: Fst) -> CompiledTier:
 
 
 def generator_tier(tier: Tier, fst: Fst) -> CompiledTier:
+    return role_tier("generator", tier, fst)
+
+
+def role_tier(role: str, tier: Tier, fst: Fst) -> CompiledTier:
+    """A tier with no mark, for .hfstol alone."""
     fst, tail_state = _prepared(tier, fst)
-    return CompiledTier(tier.name, _hfstol(tier, "generator", fst, tail_state), b"", fst.state_count, len(fst.arcs))
+    return CompiledTier(tier.name, _hfstol(tier, role, fst, tail_state), b"", fst.state_count, len(fst.arcs))
 
 
 def _prepared(tier: Tier, fst: Fst) -> tuple[Fst, int]:

@@ -5,9 +5,15 @@ FORMAT_VERSION = 1
 ANALYSER_FILE = "analyser.hfstol"
 GENERATOR_FILE = "generator.hfstol"
 LEXICON_FILE = "lexicon.hfstol"
+SEGMENTER_FILE = "segmenter.hfstol"
+PHONETISER_FILE = "phonetiser.hfstol"
 MANIFEST_FILE = "manifest.json"
 # The compiled spelling rules stay with a build, for the words that `--base` adds.
 SPELLING_FILE = "spelling.hfst"
+
+# The first line of a gold file, before its version.
+GOLD_HEADING = "# fstmorph gold"
+GOLD_VERSION = 1
 
 # Properties in the HFST header of each transducer.
 VERSION_PROPERTY = "fstmorph-format"

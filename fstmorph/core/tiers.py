@@ -13,7 +13,8 @@ LISTED = Tier("listed", "", 0.0)
 RESPELLED = Tier("respelled", "RESPELLED", 100.0)
 BUILT = Tier("built", "BUILT", 200.0)
 # Far above BUILT, whose weights grow with the number of parts.
+SOUNDS_LIKE = Tier("soundslike", "SOUNDSLIKE", 5_000.0)
 GUESSED = Tier("guessed", "GUESS", 10_000.0)
 
-TIERS = {tier.name: tier for tier in (LISTED, RESPELLED, BUILT, GUESSED)}
+TIERS = {tier.name: tier for tier in (LISTED, RESPELLED, BUILT, SOUNDS_LIKE, GUESSED)}
 MARKS = frozenset(tier.mark for tier in TIERS.values() if tier.mark)

@@ -9,7 +9,7 @@ from pathlib import Path
 from fstmorph.core.tables import Table
 from fstmorph.errors import InputError
 from fstmorph.evaluate.scores import Scores, score
-from fstmorph.pipeline.from_tables import build_from_tables
+from fstmorph.pipeline.from_sources import build_from_sources
 from fstmorph.pipeline.user_sources import Sources
 from fstmorph.progress import step
 from fstmorph.readers.lists import Lemma
@@ -22,7 +22,7 @@ def train_and_test(sources: Sources, test: Sequence[Table]) -> Scores:
         wanted = (Lemma(table.lemma, (table.pos,)) for table in test)
         sources = replace(sources, lemmas=list(dict.fromkeys([*sources.lemmas, *wanted])))
     with tempfile.TemporaryDirectory() as folder:
-        build_from_tables(sources, Path(folder))
+        build_from_sources(sources, Path(folder))
         return score(Analyser(folder), test)
 
 

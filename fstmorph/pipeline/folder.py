@@ -53,7 +53,7 @@ def write_build(folder: Path, build: Build) -> None:
     files = {
         ANALYSER_FILE: joined_hfstol([tier.hfstol for tier in build.analyser]),
         ANALYSER_FOMA: _joined_foma(build.analyser),
-        GENERATOR_FILE: joined_hfstol([tier.hfstol for tier in build.generator]),
+        **({GENERATOR_FILE: joined_hfstol([tier.hfstol for tier in build.generator])} if build.generator else {}),
         LEXICON_FILE: joined_hfstol([tier.hfstol for tier in lexicon]),
         LEXICON_FOMA: _joined_foma(lexicon),
         **build.notes,
@@ -99,7 +99,7 @@ def read_build(folder: Path) -> Build:
             if any(_hash(files[name]) != manifest["files"][name]["sha256"] for name in compiled):
                 raise ValueError("a file has changed")
             analyser = _tiers(manifest["analyser"], files.pop(ANALYSER_FILE), gzip.decompress(files.pop(ANALYSER_FOMA)))
-            generator = _tiers(manifest["generator"], files.pop(GENERATOR_FILE), b"")
+            generator = _tiers(manifest["generator"], files.pop(GENERATOR_FILE, b""), b"")
             del files[LEXICON_FILE], files[LEXICON_FOMA]
             return Build(analyser, generator, manifest["sources"], manifest["settings"], files)
         except (OSError, ValueError, KeyError, TypeError, AttributeError):
@@ -120,7 +120,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
 def summary(folder: Path) -> str:
     manifest = read_manifest(folder)
     lines = [f"Built {folder}"]
-    for role in ("analyser", "generator"):
+    for role in filter(manifest.get, ("analyser", "generator")):
         lines.append(f"  {role}: " + ", ".join(f"{tier['name']} ({tier['arcs']:,} arcs)" for tier in manifest[role]))
     lines += [f"  {name:18} {entry['bytes'] / 1e6:6.1f} MB" for name, entry in manifest["files"].items()]
     return "\n".join(lines)

@@ -16,37 +16,44 @@ from fstmorph.core.tiers import LISTED, RESPELLED
 from fstmorph.errors import InputError, ModelError
 from fstmorph.language import Grammar
 from fstmorph.pipeline.amendments import Amendments, amend
-from fstmorph.pipeline.folder import Build, check_destination, read_build, write_build
+from fstmorph.pipeline.folder import Build, read_build
 from fstmorph.pipeline.sources import file_hash
+from fstmorph.pipeline.user_sources import Sources
 from fstmorph.readers.tables import read_tables
 from fstmorph.readers.word_list import Cell, Statement, is_word_list, read_word_list
 from fstmorph.runtime.analyser import Analyser
 
 
-def extend(model: str, paths: list[Path], folder: Path) -> None:
+def extended(sources: Sources) -> Build:
+    assert sources.base
+    analyser = Analyser(sources.base)
+    if not analyser.path.is_dir():
+        raise ModelError(f"{sources.base} is one file, and --base needs the whole build. Give its folder.")
+    build = read_build(analyser.path)
+    if sources.amendments:
+        build = _amended(build, analyser, sources.amendments)
+    own = [{"name": path.name, "kind": "own words", "sha256": file_hash(path)} for path in sources.amendments]
+    # Without its fingerprints, a build of the language never takes these tiers for its own.
+    settings = {key: value for key, value in build.settings.items() if key != "fingerprints"}
+    return replace(build, sources=build.sources + own + sources.records, settings=settings)
+
+
+def _amended(base: Build, analyser: Analyser, paths: list[Path]) -> Build:
     statements = [statement for path in paths for statement in _read_statements(path)]
     if not statements:
         raise InputError(f"{paths[0]} has no words. Write a line such as `like segeln: googeln`.")
-    analyser = Analyser(model)
-    if not analyser.path.is_dir():
-        raise ModelError(f"{model} is one file, and --base needs the whole build. Give its folder.")
-    base = read_build(analyser.path)
-    check_destination(folder)
+    if not base.generator:
+        raise ModelError(f"{analyser.path} has no generator, so tables can't be added to it. Build from them instead.")
     inherent = {pos: tuple(features) for pos, features in base.settings.get("words", {}).get("inherent", {}).items()}
     capital_cost = base.settings.get("grammar", {}).get("capital_cost", Grammar().capital_cost)
     amendments = amend(analyser, statements, inherent, capital_cost)
-
     analyser_tiers, generator_tiers = in_children(
         {
             "Amending the analyser": lambda: _amended_analyser(base, amendments),
             "Amending the generator": lambda: [_amended_generator(base.generator[0], amendments), *base.generator[1:]],
         }
     ).values()
-    own = [{"name": path.name, "kind": "own words", "sha256": file_hash(path)} for path in paths]
-    # Without its fingerprints, a build of the language never takes these tiers for its own.
-    settings = {key: value for key, value in base.settings.items() if key != "fingerprints"}
-    amended = replace(base, analyser=analyser_tiers, generator=generator_tiers)
-    write_build(folder, replace(amended, sources=base.sources + own, settings=settings))
+    return replace(base, analyser=analyser_tiers, generator=generator_tiers)
 
 
 def _read_statements(path: Path) -> list[Statement]:

@@ -1,4 +1,4 @@
-"""From a user's inflection tables to a build folder: the listed words, and behind them a guesser.
+"""From a user's inflection tables to a build: the listed words, and behind them a guesser.
 
 With a table for `sagen` and the lemma `fragen`, both are listed, and `geklagt` is guessed to be of `klagen`.
 """
@@ -16,12 +16,13 @@ from fstmorph.core.tables import Entry, Table
 from fstmorph.core.tags import Tags
 from fstmorph.core.tiers import GUESSED, LISTED
 from fstmorph.errors import InputError
+from fstmorph.learn.affixes import learn_affixes
 from fstmorph.learn.rules.evidence import predict_tables
 from fstmorph.learn.rules.model import Model, ModelSettings
 from fstmorph.learn.rules.record import RECORD_FILE, write_record
 from fstmorph.learn.rules.split import split_tables
-from fstmorph.pipeline.folder import Build, check_destination, write_build
-from fstmorph.pipeline.from_few_tables import forget_progress, learn_from_few, needs_field
+from fstmorph.pipeline.folder import Build
+from fstmorph.pipeline.from_few_tables import learn_from_few, needs_field
 from fstmorph.pipeline.user_sources import Sources
 from fstmorph.progress import step
 
@@ -29,12 +30,6 @@ from fstmorph.progress import step
 PREDICTED = 2.0
 VARIANT = 1.0
 MOST_VARIANT_RANKS = 20
-
-
-def build_from_tables(sources: Sources, folder: Path) -> None:
-    check_destination(folder)
-    write_build(folder, compile_tables(sources, folder))
-    forget_progress(folder)
 
 
 def compile_tables(sources: Sources, folder: Path) -> Build:
@@ -62,7 +57,7 @@ def compile_tables(sources: Sources, folder: Path) -> Build:
         [analyser, guessed_analyser.result()],
         [generator, guessed_generator.result()],
         sources.records,
-        {"learner": "mrf" if few else "rules"},
+        {"learner": "mrf" if few else "rules", "morphs": learn_affixes(listed)},
         notes,
     )
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from fstmorph.core.contexts import Contexts
 from fstmorph.core.tables import Table
 from fstmorph.errors import InputError
 from fstmorph.progress import step
@@ -13,32 +14,60 @@ from fstmorph.readers.corpus import read_corpus
 from fstmorph.readers.features import short_pos
 from fstmorph.readers.files import InputFile
 from fstmorph.readers.lists import Lemma, read_lemmas, read_words
+from fstmorph.readers.pronunciations import Pronunciation, read_pronunciations
+from fstmorph.readers.segmentations import read_segmentations
+from fstmorph.readers.spellings import read_spellings
 from fstmorph.readers.tables import merge_tables, read_tables
+
+
+@dataclass
+class Choices:
+    """The options of `build`, under their names."""
+
+    tables: Sequence[Path] = ()
+    lemmas: Sequence[Path] = ()
+    words: Sequence[Path] = ()
+    corpus: Sequence[Path] = ()
+    segmentations: Sequence[Path] = ()
+    patterns: Sequence[Path] = ()
+    pronunciations: Sequence[Path] = ()
+    spellings: Sequence[Path] = ()
+    grammar: Sequence[Path] = ()
+    sound_rules: Path | None = None
+    base: str | None = None
+    phonetise: str | None = None
+    learner: str | None = None
 
 
 @dataclass
 class Sources:
     """`counts` sums corpora and word lists, with words as written. `tagged_counts` has (word, UPOS) from CoNLL-U.
 
-    `records` describe the files for the manifest. `learner` is None unless the user forces one.
+    `variants` leads from a spelling to the commonest that sounds the same, which has taken over its count.
+    `amendments` are the files of words for a `base`. `records` describe all files for the manifest.
     """
 
     tables: list[Table] = field(default_factory=list)
     lemmas: list[Lemma] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
     tagged_counts: Counter[tuple[str, str]] = field(default_factory=Counter)
+    contexts: Contexts | None = None
+    variants: dict[str, str] = field(default_factory=dict)
+    segmentations: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    patterns: list[Path] = field(default_factory=list)
+    pronunciations: list[Pronunciation] = field(default_factory=list)
+    spellings: Counter[tuple[str, str]] = field(default_factory=Counter)
+    grammars: list[Path] = field(default_factory=list)
+    sound_rules: Path | None = None
+    base: str | None = None
+    amendments: list[Path] = field(default_factory=list)
     records: list[dict[str, Any]] = field(default_factory=list)
     learner: str | None = None
 
 
-def read_sources(
-    tables: Sequence[Path] = (),
-    lemmas: Sequence[Path] = (),
-    words: Sequence[Path] = (),
-    corpora: Sequence[Path] = (),
-    learner: str | None = None,
-) -> Sources:
-    sources = Sources(learner=learner)
+def read_sources(choices: Choices) -> Sources:
+    sources = Sources(base=choices.base, sound_rules=choices.sound_rules, learner=choices.learner)
+    sources.patterns, sources.grammars = list(choices.patterns), list(choices.grammar)
 
     def recorded(kind: str, paths: Sequence[Path]) -> Iterator[InputFile]:
         for file in map(InputFile, paths):
@@ -46,18 +75,39 @@ def read_sources(
                 yield file
             sources.records.append({"name": Path(file.name).name, "kind": kind, "sha256": file.sha256})
 
-    sources.tables = merge_tables(
-        [table for file in recorded("tables", tables) for table in read_tables(file)], "--tables"
-    )
+    if choices.base:
+        sources.amendments = list(choices.tables)
+    else:
+        tables = [table for file in recorded("tables", choices.tables) for table in read_tables(file)]
+        sources.tables = merge_tables(tables, "--tables")
     kinds = {table.pos for table in sources.tables}
-    listed = (_fitted(lemma, kinds, file) for file in recorded("lemmas", lemmas) for lemma in read_lemmas(file))
+    listed = (_fitted(lemma, kinds, file) for file in recorded("lemmas", choices.lemmas) for lemma in read_lemmas(file))
     sources.lemmas = list(dict.fromkeys(listed))
-    for file in recorded("words", words):
+    for file in recorded("words", choices.words):
         sources.counts.update(read_words(file))
-    for file in recorded("corpus", corpora):
-        counts = read_corpus(file)
+    is_raw = not choices.tables
+    for file in recorded("corpus", choices.corpus):
+        counts = read_corpus(file, with_contexts=is_raw)
         sources.counts.update(counts.words)
         sources.tagged_counts.update(counts.tagged)
+        if counts.contexts is not None:
+            sources.contexts = counts.contexts if sources.contexts is None else sources.contexts + counts.contexts
+    for file in recorded("segmentations", choices.segmentations):
+        sources.segmentations |= {row.word: row.morphs for row in read_segmentations(file)}
+    for file in recorded("pronunciations", choices.pronunciations):
+        sources.pronunciations += read_pronunciations(file)
+    for file in recorded("spellings", choices.spellings):
+        sources.spellings.update(read_spellings(file))
+    # These are read where they are compiled, and only hashed here.
+    rules = [choices.sound_rules] if choices.sound_rules else []
+    for kind, paths in ("patterns", choices.patterns), ("grammar", choices.grammar), ("sound rules", rules):
+        for file in recorded(kind, paths):
+            with file.binary() as stream:
+                stream.read()
+    if is_raw:
+        _add_given_words(sources)
+    if choices.phonetise:
+        _merge_variants(sources, choices.phonetise)
     return sources
 
 
@@ -70,3 +120,19 @@ def _fitted(lemma: Lemma, kinds: set[str], file: InputFile) -> Lemma:
         f"{file.name}: '{lemma.text}' is {lemma.pos}, and the tables have only {', '.join(sorted(kinds))}. "
         f"Add tables for {lemma.pos}, or leave the word out."
     )
+
+
+def _add_given_words(sources: Sources) -> None:
+    """Headwords and segmented words are words of the language, whether or not a text has them."""
+    for word in (*(lemma.text for lemma in sources.lemmas), *sources.segmentations):
+        sources.counts.setdefault(word, 1)
+
+
+def _merge_variants(sources: Sources, model: str) -> None:
+    from fstmorph.pipeline.sounds_like import sound_variants
+    from fstmorph.runtime.analyser import Analyser
+
+    with step("Merging spellings that sound the same"):
+        sources.variants = sound_variants(Analyser(model), sources.counts)
+    for variant, usual in sources.variants.items():
+        sources.counts[usual] += sources.counts.pop(variant)

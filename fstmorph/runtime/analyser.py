@@ -1,23 +1,14 @@
 """The object that `fstmorph.load` gives."""
 
 import os
-import threading
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from fstmorph.core.analysis import Analysis, Form, Token
-from fstmorph.core.formats import ANALYSER_FILE, GENERATOR_FILE, ROLE_PROPERTY
 from fstmorph.core.tags import Tags, parse_tags
-from fstmorph.errors import ModelError
-from fstmorph.runtime.generation import Generation
-from fstmorph.runtime.hfstol import read_layouts
 from fstmorph.runtime.locations import locate
-from fstmorph.runtime.lookup import Lookup
-from fstmorph.runtime.stemmer import Stemmer
-from fstmorph.runtime.transducer import Transducer
-
-Cascade = tuple[Transducer, ...]
+from fstmorph.runtime.tools import Tools, Transducers
 
 
 class Analyser:
@@ -30,12 +21,7 @@ class Analyser:
     def __init__(self, model: str | os.PathLike[str]) -> None:
         path = locate(model)
         self.path = path.absolute()
-        if path.is_dir():
-            analyser = _open(path / ANALYSER_FILE)
-            generator = _open(path / GENERATOR_FILE) if (path / GENERATOR_FILE).exists() else analyser
-        else:
-            analyser = generator = _open(path)
-        self.tools = Tools(analyser, generator)
+        self.tools = Tools(Transducers(path))
 
     def __reduce__(self) -> tuple[type["Analyser"], tuple[Path]]:
         return Analyser, (self.path,)
@@ -62,9 +48,7 @@ class Analyser:
         return self.tools.stemmer.stem_word(word)
 
     def stem_words(self, words: Iterable[str]) -> list[str]:
-        if isinstance(words, str):
-            raise TypeError("stem_words takes several words. Use stem for one word, or stem_text for running text.")
-        return self.tools.stemmer.stem_words(words)
+        return self.tools.stemmer.stem_words(_several(words, "stem_words"))
 
     def stem_text(self, text: str) -> str:
         """The text with each word replaced by its best lemma, and all else as it came."""
@@ -76,35 +60,42 @@ class Analyser:
         stemmer.characters = 0
         return stemmer.tokens(text.encode("utf-8", "replace"))
 
+    def segment(self, word: str) -> list[str]:
+        """The morphs, which spell the word."""
+        return list(self.tools.segmenter.segmentations(word, 1)[0])
 
-class Tools(threading.local):
-    """The working memory of each thread, made when it is first needed."""
+    def segmentations(self, word: str, most: int = 9) -> list[tuple[str, ...]]:
+        """Ways to cut the word into morphs, best first."""
+        return self.tools.segmenter.segmentations(word, most)
 
-    def __init__(self, analyser: Cascade, generator: Cascade) -> None:
-        self._analyser, self._generator = analyser, generator
+    def conflate(self, words: Iterable[str]) -> list[list[str]]:
+        """The distinct words in classes that share their best lemma, all in the order of first appearance."""
+        classes: dict[str, list[str]] = {}
+        distinct = list(dict.fromkeys(_several(words, "conflate")))
+        for word, lemma in zip(distinct, self.stem_words(distinct), strict=True):
+            classes.setdefault(lemma, []).append(word)
+        return list(classes.values())
 
-    @cached_property
-    def lookup(self) -> Lookup:
-        return Lookup(_in_role(self._analyser, "analyser", ANALYSER_FILE))
+    def phonetise(self, word: str) -> list[str]:
+        """The phones of the likeliest pronunciation."""
+        return self.tools.phonetiser.phonetise_words([word])[0].split()
 
-    @cached_property
-    def stemmer(self) -> Stemmer:
-        return Stemmer(self.lookup)
+    def pronunciations(self, word: str, most: int = 5) -> list[Any]:
+        """The likeliest pronunciations, best first."""
+        return self.tools.phonetiser.pronunciations(word, most)
 
-    @cached_property
-    def generation(self) -> Generation:
-        return Generation(Lookup(_in_role(self._generator, "generator", GENERATOR_FILE)))
+    def normalise(self, word: str) -> str:
+        """The modern spelling."""
+        return self.normalise_words([word])[0]
+
+    def normalise_words(self, words: Iterable[str]) -> list[str]:
+        return self.tools.normaliser.normalise_words(_several(words, "normalise_words"))
 
 
-def _open(path: Path) -> Cascade:
-    return tuple(map(Transducer, read_layouts(str(path))))
-
-
-def _in_role(cascade: Cascade, role: str, right_file: str) -> Cascade:
-    layout = cascade[0].layout
-    if layout.properties.get(ROLE_PROPERTY, role) != role:
-        raise ModelError(f"{layout.path} is no {role}. Give the build's folder, with its {right_file}.")
-    return cascade
+def _several(words: Iterable[str], method: str) -> Iterable[str]:
+    if isinstance(words, str):
+        raise TypeError(f"{method} takes several words. Put one word in a list, or use stem_text for running text.")
+    return words
 
 
 def _as_tags(tags: str | Sequence[str]) -> Tags:

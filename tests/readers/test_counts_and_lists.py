@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fstmorph.errors import InputError
-from fstmorph.pipeline.user_sources import read_sources
+from fstmorph.pipeline.user_sources import Choices, read_sources
 from fstmorph.readers import files
 from fstmorph.readers.corpus import read_corpus
 from fstmorph.readers.lists import Lemma, read_lemmas, read_words
@@ -93,7 +93,7 @@ def test_sources_are_joined_and_recorded(file, tmp_path):
     corpus = tmp_path / "text.gz"
     corpus.write_bytes(gzip.compress(b"walks and walks"))
     tables = [file("walk\twalks\tV;PRS\n", "present"), file("walk\twalked\tV;PST\n", "past")]
-    sources = read_sources(tables, [file("talk\tVERB\n")], [file("walks\t3\n", "words")], [corpus])
+    sources = read_sources(Choices(tables, [file("talk\tVERB\n")], [file("walks\t3\n", "words")], [corpus]))
     assert [len(table.cells) for table in sources.tables] == [2]
     assert sources.lemmas == [Lemma("talk", ("V",))]
     assert sources.counts == {"walks": 5, "and": 1}
@@ -103,4 +103,4 @@ def test_sources_are_joined_and_recorded(file, tmp_path):
         "sha256": hashlib.sha256(corpus.read_bytes()).hexdigest(),
     }
     with pytest.raises(InputError, match="'cat' is N, and the tables have only V"):
-        read_sources(tables, [file("cat\tN\n")])
+        read_sources(Choices(tables, [file("cat\tN\n")]))

@@ -1,0 +1,32 @@
+"""Writes a file so that it is either whole or as it was before."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from fstmorph.errors import FstmorphError
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """A new file that takes the place of `path` once the block has ended without an error."""
+    target = Path(path).resolve()
+    # Renaming over a pipe or a device such as /dev/stdout would remove it.
+    in_place = Path(path).exists() and not Path(path).is_file()
+    unfinished = Path(path) if in_place else target.with_name(f".fstmorph-{os.urandom(6).hex()}")
+    try:
+        with unfinished.open("wb") as file:
+            yield file
+            if not in_place:
+                file.flush()
+                os.fsync(file.fileno())
+                if target.exists():
+                    unfinished.chmod(target.stat().st_mode)
+                unfinished.replace(target)
+    except OSError as error:
+        raise FstmorphError(f"Can't write to {path}: {error.strerror}. Any earlier file is unchanged.") from None
+    finally:
+        if not in_place:
+            unfinished.unlink(missing_ok=True)

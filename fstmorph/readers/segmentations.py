@@ -1,0 +1,66 @@
+"""Words with their morphs, as the workbench saves them: `abgebaut⇥ab ge bau t⇥abbauen⇥V.PTCP;PST⇥a p ɡ ə b a ʊ̯ t`.
+
+The last three columns are optional. Morphs may also be parted by ` @@`, `+`, `-`, `.`, `·`, `|` or `/`.
+"""
+
+import re
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from fstmorph.core.formats import GOLD_HEADING, GOLD_VERSION
+from fstmorph.errors import InputError
+from fstmorph.readers.files import FileOrPath, as_file
+from fstmorph.readers.pairs import WORD, Column, read_pairs
+from fstmorph.readers.pronunciations import PRONUNCIATION
+from fstmorph.readers.sheets import Sheet
+
+_COLUMNS = (
+    WORD,
+    Column("its morphs", "morphs|morphemes|segments|segmentations?"),
+    Column("lemma", "lemma"),
+    Column("tags", "tags|features"),
+    PRONUNCIATION,
+)
+_SEPARATORS = [re.compile(pattern) for pattern in (r"\s+", r"\s+(?:@@)?", *(rf"\s*[{m}]\s*" for m in "+-.·|/"))]
+
+
+class Segmented(NamedTuple):
+    word: str
+    morphs: tuple[str, ...]
+    lemma: str = ""
+    tags: str = ""
+    pronunciation: str = ""
+
+
+def read_segmentations(source: FileOrPath) -> list[Segmented]:
+    """The morphs spell the word, and come back in its letter case."""
+    found, checked = [], None
+    for sheet, number, (word, text, *rest) in read_pairs(as_file(source), _COLUMNS, _looks_swapped):
+        if sheet is not checked:
+            _check_version(checked := sheet)
+        if not (morphs := morphs_of(word, text)):
+            raise sheet.error(number, 1, f"'{text[:60]}' does not spell '{word}'. Put spaces into the word as it is.")
+        found.append(Segmented(word, morphs, *rest))
+    return found
+
+
+def morphs_of(word: str, text: str) -> tuple[str, ...]:
+    """The word cut as the text is, or nothing if the text does not spell it."""
+    letters = "".join(word.split())
+    for separator in _SEPARATORS:
+        pieces = [piece for piece in separator.split(text) if piece]
+        if len("".join(pieces)) == len(letters) and "".join(pieces).lower() == letters.lower():
+            return tuple(letters[start:end] for start, end in pairwise([0, *accumulate(map(len, pieces))]))
+    return ()
+
+
+def _looks_swapped(first: str, second: str) -> bool:
+    return len(first) > len(second) and bool(morphs_of(second, first))
+
+
+def _check_version(sheet: Sheet) -> None:
+    version = sheet.sample[0][1][0].removeprefix(GOLD_HEADING).strip()
+    if sheet.sample[0][1][0].startswith(GOLD_HEADING) and not (version.isdecimal() and int(version) <= GOLD_VERSION):
+        raise InputError(
+            f"{sheet.name} has format {version}, and this fstmorph reads up to {GOLD_VERSION}. Upgrade it."
+        )

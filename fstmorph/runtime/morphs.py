@@ -1,0 +1,195 @@
+"""Cuts a word into morphs by its analysis: `abgebaut`, a participle of `abbauen`, is `ab ge bau t`.
+
+The lemma's stem is cut first, at the seams of a compound and wherever an affix leaves another listed word. Those cuts
+are then carried over to the word by alignment, and what the word has besides its stem is inflection.
+"""
+
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from typing import Any
+
+from fstmorph.core.analysis import Analysis
+from fstmorph.core.tiers import GUESSED, LISTED
+from fstmorph.learn.align import changes
+from fstmorph.runtime.lookup import Lookup
+
+Cuts = frozenset[int]
+
+SHORTEST_ROOT = 3
+# Short affixes and roots turn up by chance, as in `Butt-er` and `Ab-end`, so there the base must not be far rarer.
+LONGEST_DOUBTFUL_AFFIX = 2
+RARITY_MARGIN = 3.0
+PARTICIPLE = "V.PTCP"
+_NO_CUTS: Cuts = frozenset()
+
+
+class Morphs:
+    """For one thread. `settings` are those of the manifest: see `[morphs]` in docs/languages.md."""
+
+    def __init__(self, lookup: Lookup, settings: Mapping[str, Any]) -> None:
+        morphs, particles = settings.get("morphs", {}), settings.get("particles", {})
+        self._analyse = lookup.analyse
+        self._citation = {pos: _longest_first(ends) for pos, ends in morphs.get("citation", {}).items()}
+        self._endings = {
+            pos: {ending.replace(" ", ""): _cuts_at_spaces(ending) for ending in endings}
+            for pos, endings in morphs.get("endings", {}).items()
+        }
+        self._infixes = morphs.get("infixes", {})
+        self._prefixes = {pos: set(prefixes) for pos, prefixes in morphs.get("prefixes", {}).items()}
+        verbal = self._prefixes.setdefault(particles.get("pos", "V"), set())
+        verbal.update(particles.get("words", ()), particles.get("bound", ()))
+        self._suffixes = {
+            pos: [(suffix, base) for base, suffixes in bases.items() for suffix in suffixes]
+            for pos, bases in morphs.get("suffixes", {}).items()
+        }
+        self._alternations = morphs.get("alternations", {})
+        self._dropped = morphs.get("dropped", ())
+        self._stem = lru_cache(1 << 17)(self._find_stem)
+        self._listed = lru_cache(1 << 17)(self._find_listed)
+
+    def cuts(self, word: str, analysis: Analysis) -> Cuts:
+        pos = _pos(analysis)
+        stem, cuts = self._stem(analysis.lemma, pos) if analysis.tier != GUESSED.name else self._bare(analysis)
+        cuts = self._inflected(_folded(word), stem, cuts, pos)
+        if "-" in word:
+            hyphens = [place for place, letter in enumerate(word) if letter == "-"]
+            cuts |= {cut for place in hyphens for cut in (place, place + 1) if 0 < cut < len(word)}
+        return cuts
+
+    def inflection(self, word: str, analysis: Analysis) -> Cuts:
+        """Only the cuts around the stem."""
+        return self._inflected(_folded(word), *self._bare(analysis), _pos(analysis))
+
+    def _bare(self, analysis: Analysis) -> tuple[str, Cuts]:
+        return self._without_citation(analysis.lemma, _pos(analysis)), _NO_CUTS
+
+    def _without_citation(self, lemma: str, pos: str) -> str:
+        lemma = _folded(lemma)
+        endings = (end for end in self._citation.get(pos, ()) if lemma.endswith(end) and len(lemma) > len(end) + 1)
+        return lemma.removesuffix(next(endings, ""))
+
+    def _inflected(self, word: str, stem: str, cuts: Cuts, pos: str) -> Cuts:
+        endings = self._endings.get(pos)
+        if word.startswith(stem) and (word == stem or not endings or word[len(stem) :] in endings):
+            start, end, found = 0, len(stem), cuts
+        elif endings is None:
+            start, end = _shared_span(stem, word)
+            found = frozenset(start + cut for cut in _carried(stem, cuts, word[start:end]))
+        else:
+            ends = [end for end in range(len(word), 1, -1) if end == len(word) or word[end:] in endings] or [len(word)]
+            splits = [(end, *infix) for end in ends for infix in self._infix_places(word[:end], pos)]
+            end, start, after = min(splits, key=lambda s: _distance(stem, word[: s[1]] + word[s[2] : s[0]]))
+            carried = _carried(stem, cuts, word[:start] + word[after:end])
+            found = frozenset({after, *(cut + (after - start) * (cut > start) for cut in carried)})
+        inside_ending = (end + cut for cut in (endings or {}).get(word[end:], ()))
+        return frozenset(cut for cut in (start, end, *found, *inside_ending) if 0 < cut < len(word))
+
+    def _infix_places(self, word: str, pos: str) -> Iterator[tuple[int, int]]:
+        yield 0, 0
+        for infix in self._infixes.get(pos, ()):
+            start = word.find(infix)
+            while 0 <= start < len(word) - len(infix) - 1:
+                yield start, start + len(infix)
+                start = word.find(infix, start + 1)
+
+    def _find_stem(self, lemma: str, pos: str) -> tuple[str, Cuts]:
+        stem = self._without_citation(lemma, pos)
+        readings = self._analyse(lemma)
+        own = next((found for found in readings if found.lemma == lemma and _pos(found) == pos), None)
+        participle = next((found for found in readings if found.tags[:1] == (PARTICIPLE,)), None)
+        if own and own.parts:
+            cuts = self._compound(own)
+        elif participle and len(participle.lemma) > SHORTEST_ROOT and pos != _pos(participle) and participle != own:
+            cuts = self.cuts(lemma, participle)
+        else:
+            cuts = self._derived(lemma, stem, pos, own.weight if own and own.tier == LISTED.name else float("inf"))
+        return stem, frozenset(cut for cut in cuts if 0 < cut < len(stem))
+
+    def _compound(self, compound: Analysis) -> Cuts:
+        cuts = set()
+        for part in compound.parts:
+            cuts |= {part.start, part.end}
+            wanted = (_pos(compound),) if part == compound.parts[-1] else ()
+            if len(part.text) < len(compound.lemma) and (reading := self._reading_of_part(part.text, wanted)):
+                cuts |= {part.start + cut for cut in self.cuts(part.text, reading)}
+        return frozenset(cuts)
+
+    def _reading_of_part(self, text: str, wanted: tuple[str, ...]) -> Analysis | None:
+        readings = (found for found in self._analyse(text.capitalize()) if found.tier != GUESSED.name)
+        return next((found for found in readings if not wanted or _pos(found) in wanted), None)
+
+    def _derived(self, lemma: str, stem: str, pos: str, weight: float) -> Cuts:
+        """By the affix that leaves the commonest word."""
+        ways = []
+        for suffix, base_pos in self._suffixes.get(pos, ()):
+            if stem.endswith(suffix) and len(rest := stem[: -len(suffix)]) >= SHORTEST_ROOT:
+                ways += [(base.weight - len(suffix), suffix, base, 0, rest) for base in self._bases(rest, base_pos)]
+        folded = _folded(lemma)
+        for length in range(1, len(stem) - SHORTEST_ROOT + 1):
+            if stem[:length] in self._prefixes.get(pos, ()) and (base := self._listed(folded[length:], pos)):
+                ways.append((base.weight - length, stem[:length], base, length, stem[length:]))
+        for _, affix, base, start, rest in sorted(ways):
+            is_root_short = len(base.lemma) == SHORTEST_ROOT
+            is_doubtful = is_root_short or len(affix) <= LONGEST_DOUBTFUL_AFFIX
+            is_likely = not is_doubtful or base.weight <= weight + (0 if is_root_short else RARITY_MARGIN)
+            if is_likely and len(self._without_citation(base.lemma, _pos(base))) < len(stem):
+                inner = _carried(*self._stem(base.lemma, _pos(base)), rest)
+                return frozenset({start, start + len(rest), *(start + cut for cut in inner)})
+        return _NO_CUTS
+
+    def _bases(self, rest: str, pos: str) -> Iterator[Analysis]:
+        """The listed words that may look like this before a suffix: `Blume` for `blüm`."""
+        plain = (usual.join(rest.rsplit(changed, 1)) for changed, usual in self._alternations.items())
+        for root in dict.fromkeys([rest, *plain]):
+            for ending in self._citation.get(pos) or ("", *self._dropped):
+                if base := self._listed(root + ending, pos):
+                    yield base
+
+    def _find_listed(self, lemma: str, pos: str) -> Analysis | None:
+        readings = (found for found in self._analyse(lemma.capitalize()) if found.tier == LISTED.name)
+        return next((found for found in readings if _pos(found) == pos and _folded(found.lemma) == lemma), None)
+
+
+def _pos(analysis: Analysis) -> str:
+    return analysis.tags[0].partition(".")[0] if analysis.tags else ""
+
+
+def _folded(word: str) -> str:
+    """In lower case, letter for letter."""
+    lower = word.lower()
+    return lower if len(lower) == len(word) else "".join(letter.lower()[0] for letter in word)
+
+
+def _longest_first(endings: list[str]) -> list[str]:
+    return sorted(endings, key=len, reverse=True)
+
+
+def _cuts_at_spaces(ending: str) -> list[int]:
+    return [len(ending[:place].replace(" ", "")) for place, letter in enumerate(ending) if letter == " "]
+
+
+def _distance(stem: str, text: str) -> float:
+    """The number of edits, and a little for each stretch of them."""
+    return sum(max(end - start, until - since) + 0.5 for start, end, since, until in changes(stem, text))
+
+
+def _carried(stem: str, cuts: Cuts, text: str) -> Cuts:
+    """The stem's cuts as places in another spelling of it. A cut inside a change is lost."""
+    if not cuts or stem == text:
+        return cuts
+    found = changes(stem, text)
+    kept = (cut for cut in cuts if not any(change.start < cut < change.end for change in found))
+    return frozenset(
+        next((cut + change.target_end - change.end for change in reversed(found) if change.end <= cut), cut)
+        for cut in kept
+    )
+
+
+def _shared_span(lemma: str, word: str) -> tuple[int, int]:
+    """With no lists of affixes, the stem is what the word has in common with its lemma, if that is enough."""
+    found = changes(lemma, word)
+    if 2 * sum(change.end - change.start for change in found) > len(lemma):
+        return 0, len(word)
+    start = found[0].target_end if found and found[0].start == found[0].end == 0 else 0
+    end = found[-1].target_start if found and found[-1].end == len(lemma) else len(word)
+    return start, end

@@ -1,0 +1,79 @@
+"""A word's morphs: from the build's segmenter if it has one, and otherwise from the word's analyses."""
+
+import json
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import TYPE_CHECKING
+
+from fstmorph.core.formats import MANIFEST_FILE, SEGMENTER_FILE
+from fstmorph.core.limits import MAX_WORD_LENGTH
+from fstmorph.errors import ModelError
+from fstmorph.runtime.batch import normalised
+from fstmorph.runtime.halves import Halves
+from fstmorph.runtime.lookup import Lookup
+from fstmorph.runtime.morphs import Morphs
+
+if TYPE_CHECKING:
+    from fstmorph.runtime.tools import Tools
+
+
+class Segmenter:
+    """For one thread. The words of a phrase are cut one by one, and its spaces belong to no morph."""
+
+    def __init__(self, tools: "Tools") -> None:
+        self._tools = tools
+        cascade = tools.cascade(SEGMENTER_FILE)
+        self._halves = Halves(Lookup(cascade)) if cascade else None
+
+    def segment_words(self, words: list[str]) -> list[str]:
+        """Each word with a space between its morphs."""
+        if not self._halves:
+            return [" ".join(self.segmentations(word, 1)[0]) for word in words]
+        answers = self._halves.best_lemmas([word.encode("utf-8", "surrogatepass") for word in words])
+        texts = (answer[0].decode("utf-8", "surrogatepass") for answer in answers)
+        return [
+            text if text.replace(" ", "") == word else " ".join(self.segmentations(word, 1)[0])
+            for word, text in zip(words, texts, strict=True)
+        ]
+
+    def segmentations(self, word: str, most: int) -> list[tuple[str, ...]]:
+        pieces = word.split()
+        if pieces != [word]:
+            return [tuple(morph for piece in pieces for morph in self.segmentations(piece, 1)[0])]
+        found: dict[tuple[str, ...], None] = {}
+        composed = normalised(word)
+        for cuts in self._proposals(composed):
+            places = sorted(cuts) if composed == word else _places_in(word, cuts)
+            found[tuple(word[start:end] for start, end in pairwise([0, *places, len(word)]))] = None
+            if len(found) >= most:
+                break
+        return list(found)
+
+    def _proposals(self, word: str) -> Iterator[Iterable[int]]:
+        if len(word) > MAX_WORD_LENGTH:
+            pass
+        elif self._halves:
+            for path in self._halves.lookup.analyse(word):
+                yield accumulate(map(len, path.lemma.split()[:-1]))
+        else:
+            readings = self._tools.lookup.analyse(word)
+            yield from (self._morphs.cuts(word, reading) for reading in readings)
+            yield from (self._morphs.inflection(word, reading) for reading in readings)
+        yield ()
+
+    @cached_property
+    def _morphs(self) -> Morphs:
+        manifest = self._tools.folder / MANIFEST_FILE if self._tools.folder else None
+        if not (manifest and manifest.exists()):
+            return Morphs(self._tools.lookup, {})
+        try:
+            return Morphs(self._tools.lookup, json.loads(manifest.read_bytes())["settings"])
+        except (ValueError, KeyError, TypeError, AttributeError):
+            raise ModelError(f"{manifest} is damaged. Build it again.") from None
+
+
+def _places_in(word: str, cuts: Iterable[int]) -> list[int]:
+    """Where cuts of the normalised word lie in the word as written. A mark stays with its letter."""
+    places = {len(normalised(word[:end])): end for end in range(len(word) + 1)}
+    return sorted({places[cut] for cut in cuts if cut in places} - {0, len(word)})
