@@ -17,6 +17,7 @@ SOURCES = {
     "lemmas": "a lemma a line, with or without its part of speech: tables to predict, or headwords for raw text",
     "words": "a word a line, with or without its count",
     "corpus": "plain text or CoNLL-U",
+    "memory": "what `fstmorph learn` has kept of a text",
     "segmentations": "rows of a word and its morphs",
     "patterns": "a paradigm a line, such as x+en, x+t, ge+x+t, to collect lemmas from raw text",
     "pronunciations": "rows of a word and its phones",
@@ -27,7 +28,7 @@ TABLE_LEARNERS, TEXT_LEARNERS = ("rules", "mrf"), ("signatures", "morphs")
 
 _OPTIONS = (*SOURCES, "sound_rules", "base", "phonetise", "learner")
 _SOUNDS = {"pronunciations", "spellings", "sound_rules"}
-_TEXT = {"words", "corpus"}
+_TEXT = {"words", "corpus", "memory"}
 # The first of these that is given supplies the words, and takes the options beside it.
 _COMPANIONS = {
     "base": {"tables", *_SOUNDS},

@@ -69,7 +69,7 @@ def write_build(folder: Path, build: Build) -> None:
     files[MANIFEST_FILE] = (json.dumps(manifest, indent=2, ensure_ascii=False) + "\n").encode()
 
     folder.mkdir(parents=True, exist_ok=True)
-    with _locked(folder, fcntl.LOCK_EX):
+    with locked(folder, fcntl.LOCK_EX):
         earlier = _refuse_strangers(folder, list(files))
         staging = folder / STAGING
         staging.mkdir(exist_ok=True)
@@ -91,7 +91,7 @@ def write_build(folder: Path, build: Build) -> None:
 
 def read_build(folder: Path) -> Build:
     """The build in the folder, checked against its manifest."""
-    with _locked(folder, fcntl.LOCK_SH):
+    with locked(folder, fcntl.LOCK_SH):
         manifest = read_manifest(folder)
         try:
             files = {name: (folder / Path(name).name).read_bytes() for name in manifest["files"]}
@@ -178,7 +178,7 @@ def _write_durably(path: Path, data: bytes) -> None:
 
 
 @contextmanager
-def _locked(folder: Path, kind: int) -> Iterator[None]:
+def locked(folder: Path, kind: int) -> Iterator[None]:
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         fcntl.flock(descriptor, kind)

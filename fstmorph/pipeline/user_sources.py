@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 from fstmorph.core.contexts import Contexts
 from fstmorph.core.tables import Table
 from fstmorph.errors import InputError
+from fstmorph.pipeline.memory import read_memory
 from fstmorph.progress import step
 from fstmorph.readers.corpus import read_corpus
 from fstmorph.readers.features import short_pos
@@ -28,6 +30,7 @@ class Choices:
     lemmas: Sequence[Path] = ()
     words: Sequence[Path] = ()
     corpus: Sequence[Path] = ()
+    memory: Sequence[Path] = ()
     segmentations: Sequence[Path] = ()
     patterns: Sequence[Path] = ()
     pronunciations: Sequence[Path] = ()
@@ -90,8 +93,12 @@ def read_sources(choices: Choices) -> Sources:
         counts = read_corpus(file, with_contexts=is_raw)
         sources.counts.update(counts.words)
         sources.tagged_counts.update(counts.tagged)
-        if counts.contexts is not None:
-            sources.contexts = counts.contexts if sources.contexts is None else sources.contexts + counts.contexts
+        _add_contexts(sources, counts.contexts)
+    for file in recorded("memory", choices.memory):
+        with file.binary() as stream:
+            memory = read_memory(BytesIO(stream.read()), file.name)
+        sources.counts.update(memory.counts)
+        _add_contexts(sources, memory.contexts)
     for file in recorded("segmentations", choices.segmentations):
         sources.segmentations |= {row.word: row.morphs for row in read_segmentations(file)}
     for file in recorded("pronunciations", choices.pronunciations):
@@ -102,8 +109,7 @@ def read_sources(choices: Choices) -> Sources:
     rules = [choices.sound_rules] if choices.sound_rules else []
     for kind, paths in ("patterns", choices.patterns), ("grammar", choices.grammar), ("sound rules", rules):
         for file in recorded(kind, paths):
-            with file.binary() as stream:
-                stream.read()
+            file.hashed()
     if is_raw:
         _add_given_words(sources)
     if choices.phonetise:
@@ -120,6 +126,11 @@ def _fitted(lemma: Lemma, kinds: set[str], file: InputFile) -> Lemma:
         f"{file.name}: '{lemma.text}' is {lemma.pos}, and the tables have only {', '.join(sorted(kinds))}. "
         f"Add tables for {lemma.pos}, or leave the word out."
     )
+
+
+def _add_contexts(sources: Sources, contexts: Contexts | None) -> None:
+    if contexts is not None:
+        sources.contexts = contexts if sources.contexts is None else sources.contexts + contexts
 
 
 def _add_given_words(sources: Sources) -> None:

@@ -42,6 +42,22 @@ class InputFile:
         with self.binary() as stream:
             yield from self.decoded(stream)
 
+    def lines(self) -> Iterator[str]:
+        """Without their ends."""
+        held = ""
+        for piece in self.pieces():
+            *whole, held = (held + piece).split("\n")
+            yield from whole
+        if held:
+            yield held
+
+    def hashed(self) -> str:
+        """Read the file only for its hash."""
+        with self.binary() as stream:
+            while stream.read(PIECE_SIZE):
+                pass
+        return self.sha256
+
     def decoded(self, stream: BinaryIO) -> Iterator[str]:
         text = io.TextIOWrapper(stream, encoding="utf-8-sig")
         lines = 0
