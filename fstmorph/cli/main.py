@@ -11,14 +11,24 @@ from fstmorph.errors import FstmorphError
 # The commands of each module in this package. Only the one that is asked for is imported, to start quickly.
 COMMANDS = {
     "build": ("build",),
+    "learn": ("learn",),
     "lookup": ("analyse", "analyze", "generate"),
     "stem": ("stem",),
     "inflect": ("inflect",),
     "complete": ("complete",),
+    "segment": ("segment", "conflate"),
+    "phonetise": ("phonetise", "phonetize"),
+    "normalise": ("normalise", "normalize"),
+    "count": ("count",),
     "coverage": ("coverage", "diff"),
     "evaluate": ("evaluate",),
     "explain": ("explain",),
     "paradigms": ("paradigms",),
+    "signatures": ("signatures", "classes"),
+    "check": ("test",),
+    "search": ("index", "search"),
+    "serve": ("serve",),
+    "export": ("export", "package"),
 }
 
 
@@ -33,7 +43,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     for module in [name for name, names in COMMANDS.items() if arguments and arguments[0] in names] or COMMANDS:
         import_module(f"fstmorph.cli.{module}").register(commands)
-    options = parser.parse_args(arguments)
+    options, unread = parser.parse_known_args(arguments)
+    if unread:
+        # The plain parse takes no FILE after an option, as in `stem de --format tsv FILE`.
+        words = len(options.parser.prog.split()) - 1
+        options = options.parser.parse_intermixed_args(arguments[words:])
 
     if hasattr(signal, "SIGPIPE") and options.is_filter:
         # End as quietly as `cat` does when the reader has gone.

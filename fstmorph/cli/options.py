@@ -21,7 +21,7 @@ def add_command(
         epilog=f"example:\n  {example}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.set_defaults(run=run, is_filter=False)
+    parser.set_defaults(run=run, is_filter=False, parser=parser)
     return parser
 
 

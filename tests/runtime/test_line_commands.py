@@ -44,3 +44,8 @@ def test_a_long_list_is_answered_in_order(toy):
     assert [(word, pairs[0][0]) for word, pairs in found.items()] == [
         (word, word.replace("Häuser", "Haus+N+NEUT+NOM+PL+BUILT")) for word in words
     ]
+
+
+def test_an_option_may_stand_between_model_and_file(toy, tmp_path):
+    (tmp_path / "text").write_text("Häuser", "utf-8")
+    assert fstmorph("stem", toy, "--format", "tsv", tmp_path / "text") == "0\t6\tHäuser\tHaus\n"
