@@ -14,7 +14,7 @@ def words(text):
     return [line.split() for line in text.splitlines() if line.strip()]
 
 
-@pytest.mark.parametrize("page", ["tutorial.md", "paradigms.md"])
+@pytest.mark.parametrize("page", ["tutorial.md", "paradigms.md", "exporting.md", "own-grammars.md"])
 def test_commands_print_what_the_page_shows(page, tmp_path, stock_tools):
     require("hfst-lexc", "foma")
     shutil.copytree(ROOT / "docs/examples", tmp_path / "docs/examples")

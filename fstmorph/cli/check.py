@@ -25,13 +25,13 @@ def register(commands: Commands) -> None:
 
 
 def run_tests(options: Namespace) -> None:
-    from fstmorph.evaluate.suites import Tester
+    from fstmorph.evaluate.suites import Runner
     from fstmorph.readers.yaml_tests import read_suite
 
-    tester = Tester(load(options.model), options.tier or WELL_FORMED)
+    runner = Runner(load(options.model), options.tier or WELL_FORMED)
     failed = total = 0
     for suite in [read_suite(path) for path in options.files]:
-        checks = list(tester.checks(suite))
+        checks = list(runner.checks(suite))
         faults = [f"{suite.name}:{check.line}: {check.fault}\n" for check in checks if not check.passed]
         summary = f"{suite.name}: {len(checks) - len(faults)} of {len(checks)} checks pass\n"
         write("".join([*faults, summary]).encode(errors="surrogateescape"))

@@ -4,6 +4,7 @@ The calls into HFST belong in a Child.
 """
 
 import re
+import struct
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -55,7 +56,7 @@ def _compiled(data: bytes, name: str) -> Fst:
         try:
             several = read_layout(name, data, 0).end < len(data)
             found = [decompiled(data)]
-        except (ValueError, IndexError):
+        except (ValueError, IndexError, struct.error):
             raise InputError(f"{name} is cut short or damaged. Compile it or copy it again.") from None
     else:
         found = toolchain.read_compiled(data, name)
@@ -71,7 +72,9 @@ def _as_generator(fst: Fst, name: str) -> Fst:
     """The analysis is the side with the tags."""
     if not len(fst.arcs):
         raise InputError(f"{name} has no words. Check that its entries lead to an end, which in lexc is #.")
-    upper, lower = ({fst.symbols[number] for number in np.unique(fst.arcs[side])} for side in ("input", "output"))
+    # A rule's `?` copies tags as well, so only the arcs that change something tell the sides apart.
+    changes = fst.arcs[fst.arcs["input"] != fst.arcs["output"]]
+    upper, lower = ({fst.symbols[number] for number in np.unique(changes[side])} for side in ("input", "output"))
     balance = sum(map(is_tag, upper)) - sum(map(is_tag, lower)) or ("+" in upper) - ("+" in lower)
     if not balance:
         raise InputError(

@@ -8,11 +8,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import chdir, contextmanager
 from importlib.util import find_spec
 from io import StringIO
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from fstmorph.compiler import openfst
-from fstmorph.core.fst import Fst
+from fstmorph.core.fst import ARC, Fst, FstBuilder
+from fstmorph.core.symbols import EPSILON
 from fstmorph.errors import BuildError, InputError
 from fstmorph.readers.files import InputFile
 
@@ -116,6 +120,43 @@ def compose(first: Fst, second: Fst) -> Fst:
     transducer = to_hfst(first)
     transducer.compose(to_hfst(second))
     return from_hfst(transducer)
+
+
+def minimised(fst: Fst) -> Fst:
+    """Deterministic and minimal, with input, output and weight as one label. On weights as such, HFST may hang."""
+    ending = np.zeros(np.isfinite(fst.finals).sum(), ARC)
+    ending["source"], ending["target"] = np.flatnonzero(np.isfinite(fst.finals)), fst.state_count
+    ending["input"], ending["weight"] = -1, fst.finals[ending["source"]]
+    arcs = np.concatenate([fst.arcs, ending])
+    fields = ["input", "output", "weight"]
+    labels, numbers = np.unique(arcs[fields], return_inverse=True)
+    arcs["input"] = arcs["output"] = numbers + 1
+    arcs["weight"] = 0
+    only_last = np.append(np.full(fst.state_count, np.inf), 0).astype(np.float32)
+    acceptor = to_hfst(Fst((EPSILON, *map(str, range(len(labels)))), arcs, only_last))
+    acceptor.minimize()
+    minimal = from_hfst(acceptor)
+    arcs = minimal.arcs
+    arcs[fields] = labels[np.array([int(name) if name.isdigit() else 0 for name in minimal.symbols])[arcs["input"]]]
+    ends = arcs["input"] < 0
+    finals = np.full(minimal.state_count, np.inf, np.float32)
+    np.minimum.at(finals, arcs["source"][ends], arcs["weight"][ends])
+    return Fst(fst.symbols, arcs[~ends], finals)
+
+
+def best_outputs(fst: Fst, words: Sequence[str]) -> list[str]:
+    """What the transducer writes for each word, or the word itself if it writes nothing."""
+    import hfst
+
+    # This lookup gives no letter for an identity arc, so composition spells those out.
+    letters = FstBuilder()
+    letters.set_final(0)
+    for letter in sorted(set("".join(words))):
+        letters.add_arc(0, 0, letter, letter)
+    transducer = to_hfst(compose(letters.build(), fst))
+    transducer.convert(hfst.ImplementationType.HFST_OLW_TYPE)
+    answers = (min(transducer.lookup(word), key=itemgetter(1), default=[word]) for word in words)
+    return [answer[0].replace(EPSILON, "") for answer in answers]
 
 
 def optimized_lookup(fst: Fst, properties: Mapping[str, str]) -> bytes:

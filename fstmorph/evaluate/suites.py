@@ -23,7 +23,7 @@ class Check(NamedTuple):
     fault: str
 
 
-class Tester:
+class Runner:
     """Only the named tiers answer, since a guesser would accept any string."""
 
     def __init__(self, model: Analyser, tiers: Collection[str]) -> None:

@@ -16,6 +16,8 @@ import yaml
 from fstmorph.errors import InputError
 from fstmorph.readers.files import FileOrPath, as_file
 
+_GROUP = "a title, and under it lines of `analysis: form`"
+
 
 class Pair(NamedTuple):
     """An analysis with the forms that it must have, and those that it must not."""
@@ -46,8 +48,8 @@ def read_suite(source: FileOrPath) -> Suite:
         root = yaml.compose("".join(file.pieces()), yaml.BaseLoader)
         for key, value in _items(root, "Tests:, Accept: or Reject:") if root else ():
             if (heading := _text(key).lower()) == "tests":
-                sections = [section for _, section in _items(value, "a title for each group of tests")]
-                suite.pairs.extend(_pair(*item) for group in sections for item in _items(group, "analysis: form"))
+                sections = [section for _, section in _items(value, _GROUP)]
+                suite.pairs.extend(_pair(*item) for group in sections for item in _items(group, _GROUP))
             elif heading in ("accept", "reject"):
                 suite.words.extend(Word(_line(node), _text(node), heading == "accept") for node in _listed(value))
             elif heading != "config":
