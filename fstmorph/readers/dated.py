@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from fstmorph.errors import InputError
 from fstmorph.readers.files import InputFile
+from fstmorph.readers.layout import is_comment
 
 _DATE = r"\d{4}-\d\d(?:-\d\d)?|\d{1,15}(?:\.\d+)?"
 _ROW = re.compile(rf' *"?({_DATE})"? *(?:[\t,;](.*))?', re.ASCII)
@@ -27,9 +28,9 @@ def read_dated(file: InputFile, date: str | None = None) -> Iterator[tuple[int, 
         elif row := _ROW.fullmatch(line):
             started = True
             yield number, row[1], row[2] or ""
-        elif not line.strip(" \t,;"):
+        elif not line.strip(" \t,;") or is_comment([line]):
             continue
-        elif started or number > _MOST_TITLE_LINES:
+        elif started or number > _MOST_TITLE_LINES or line.lstrip()[:1].isdigit():
             raise InputError(
                 f"{file.name}, line {number}: expected a date, a tab and text. For plain text, give its --date."
             )

@@ -69,7 +69,8 @@ def find_layout(sheet: Sheet) -> Long | Wide:
 
 
 def is_comment(cells: Cells) -> bool:
-    return cells[0].startswith("# ") or (cells[0].startswith("#") and not any(map(str.strip, cells[1:])))
+    """Also the fence of a table that was copied from Markdown."""
+    return cells[0].startswith("# ") or (cells[0].startswith(("#", "```")) and not any(map(str.strip, cells[1:])))
 
 
 def _long_header(number: int, cells: Cells) -> Long | None:

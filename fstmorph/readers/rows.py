@@ -104,7 +104,7 @@ class _SheetReader:
         return (
             row
             for row in self._sheet.rows
-            if row[0] >= start and row[1] != header and not (row[1][0][:1] == "#" and is_comment(row[1]))
+            if row[0] >= start and row[1] != header and not (row[1][0][:1] in "#`" and is_comment(row[1]))
         )
 
     def _fitted(self, number: int, cells: Cells, width: int) -> Cells:

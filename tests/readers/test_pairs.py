@@ -22,6 +22,7 @@ def file(tmp_path):
     [
         "Tür\tt yː ɐ\nja\tj aː\n",
         "\ufeffTu\u0308r\t t yː  ɐ \r\n\r\nja\tj aː",
+        "```tsv\nTür\tt yː ɐ\nja\tj aː\n```\n",
         "My dictionary;\nWord;IPA\nTür;t yː ɐ\nja;j aː\n",
         't yː ɐ,Tür\n"j aː",ja\n',
         "id\tphones\tword\n1\t/t yː ɐ/\tTür\n2\t[j aː]\tja\n",
