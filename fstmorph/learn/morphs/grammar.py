@@ -1,0 +1,109 @@
+"""The morph grammar for unseen words, read off the segmented ones. Costs are negative log probabilities.
+
+A word is a head (its prefixes), stems with links between them, and a tail (its suffixes): `ab ge`, `bau`, `t`. Each
+run of affixes counts as one item with one way to cut it, which keeps the number of parses small. Items are written as
+they are output, with a space at each cut.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from math import log
+
+from fstmorph.learn.morphs.model import JOINERS, STEM, MorphModel
+
+CUT = " "
+# As shares of the words.
+RAREST_RUN, RAREST_LINK = 0.00005, 0.0005
+SHORTEST_PART = 3
+LONGEST_CONTEXT, MOST_CONTEXTS = 7, 3000
+
+
+@dataclass(frozen=True)
+class MorphGrammar:
+    """`parts` are the stems that compounds may have. A new stem costs `new_stem`, and each of its `letters`.
+
+    After a new stem, the longest of the `contexts` that ends the word decides the cuts. Each has an entry for its own
+    ending, down to the empty one.
+    """
+
+    heads: dict[str, float]
+    stems: dict[str, float]
+    parts: dict[str, float]
+    links: dict[str, float]
+    tails: dict[str, float]
+    new_stem: float
+    letters: dict[str, float]
+    contexts: dict[str, float]
+
+
+def morph_grammar(model: MorphModel) -> MorphGrammar:
+    heads, stems, links, tails = Counter[str](), Counter[str](), Counter[str](), Counter[str]()
+    spelled = []
+    for word, morphs in model.words.items():
+        texts = [morph.text for morph in morphs]
+        places = [place for place, morph in enumerate(morphs) if morph.category == STEM]
+        if word != word.lower() or not set(JOINERS).isdisjoint(word) or not places:
+            continue
+        heads[CUT.join([*texts[: places[0]], ""])] += 1
+        tails[CUT.join(["", *texts[places[-1] + 1 :]])] += 1
+        for place, following in zip(places, [*places[1:], 0], strict=True):
+            stems[texts[place]] += 1
+            if following:
+                links[CUT.join(["", *texts[place + 1 : following], ""])] += 1
+        spelled.append(CUT.join(texts))
+
+    words, uses = len(spelled) + 1, stems.total() + 1
+    letters = Counter("".join(stems))
+    letter_costs = _costs(letters, letters.total() + len(stems), 0)
+    tail_costs = {"": log(words)} | _costs(tails, words + links.total(), RAREST_RUN * words)
+    stem_costs = {stem: -log((count - 0.5) / uses) for stem, count in stems.items()}
+    return MorphGrammar(
+        heads={"": log(words)} | _costs(heads, words, RAREST_RUN * words),
+        stems=stem_costs,
+        parts={stem: cost for stem, cost in stem_costs.items() if len(stem) >= SHORTEST_PART and stems[stem] > 1},
+        links=_costs(links, words + links.total(), RAREST_LINK * words),
+        tails=tail_costs,
+        new_stem=-log((len(stems) + 1) / 2 / uses),
+        letters=letter_costs,
+        contexts=dict(_weighed(_contexts(spelled), tail_costs, letter_costs)),
+    )
+
+
+def _costs(counts: Counter[str], total: int, fewest: float) -> dict[str, float]:
+    """Of those that are spelled alike, the commonest stands for all."""
+    usual: dict[str, str] = {}
+    sums: Counter[str] = Counter()
+    for item, count in counts.most_common():
+        sums[usual.setdefault(item.replace(CUT, ""), item)] += count
+    return {item: -log(count / total) for item, count in sums.items() if count > fewest}
+
+
+def _contexts(spelled: Iterable[str]) -> list[str]:
+    """Common word endings, cut where most of their words are. One that tells no more than a shorter one is dropped."""
+    ways: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for end, count in Counter(_last_letters(word, LONGEST_CONTEXT) for word in spelled).items():
+        letters = end.replace(CUT, "")
+        for length in range(1, len(letters) + 1):
+            ways[letters[-length:]][_last_letters(end, length)] += count
+    ranked = sorted(ways, key=lambda end: (-ways[end].total(), len(end)))[:MOST_CONTEXTS]
+    best = {"": ""} | {end: ways[end].most_common(1)[0][0] for end in ranked if ways[end].total() > 2}
+    telling = [end for end in best if end and best[end] != end[0] + best[end[1:]]]
+    return sorted({""} | {best[end[start:]] for end in telling for start in range(len(end))})
+
+
+def _last_letters(spelled: str, count: int) -> str:
+    """With the cuts among them, and any just before."""
+    start = len(spelled)
+    while count and start:
+        start -= 1 + (start > 1 and spelled[start - 2] == CUT)
+        count -= 1
+    return spelled[start:]
+
+
+def _weighed(contexts: list[str], tails: dict[str, float], letters: dict[str, float]) -> Iterator[tuple[str, float]]:
+    """A context costs what its tail does, and the letters of the stem before that."""
+    rarest = max(letters.values(), default=0)
+    for context in contexts:
+        start = next(start for start in range(len(context) + 1) if context[start:] in tails)
+        yield context, tails[context[start:]] + sum(letters.get(c, rarest) for c in context[:start] if c != CUT)
