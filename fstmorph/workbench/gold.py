@@ -1,0 +1,177 @@
+"""The gold standard: a plain TSV that is written anew at each edit, with the edits noted beside it for undoing.
+
+The file is the only truth. It is read again whenever it has changed, so other tabs, servers and editors may share it.
+"""
+
+import fcntl
+import json
+import os
+import re
+import tempfile
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from fstmorph.atomic import replacing
+from fstmorph.core.formats import GOLD_HEADING, GOLD_VERSION
+from fstmorph.core.limits import MAX_WORD_LENGTH
+from fstmorph.errors import InputError
+from fstmorph.readers.segmentations import Segmented, morphs_of, read_segmentations
+from fstmorph.search.keys import tidied
+
+HISTORY_VERSION = 1
+MAX_UNDOS = 1000
+MAX_NOTE_LENGTH = 1000
+HEADING = f"{GOLD_HEADING} {GOLD_VERSION}\n"
+
+_CONTROL = re.compile("[\0-\x1f\x7f\x85\u2028\u2029]")
+
+
+class ConflictError(InputError):
+    """The word was changed elsewhere since the editor saw it."""
+
+
+class Edit(NamedTuple):
+    """The word's line before and after, which is empty if it has none."""
+
+    word: str
+    before: str
+    after: str
+
+
+def line_of(row: Segmented | None) -> str:
+    return "\t".join([row.word, " ".join(row.morphs), *row[2:]]).rstrip("\t") if row else ""
+
+
+def row_of(line: str) -> Segmented | None:
+    word, morphs, *notes = f"{line}\t".split("\t")
+    return Segmented(word, tuple(morphs.split()), *notes[:3]) if line else None
+
+
+def checked_row(word: str, segments: str, lemma: str, tags: str, pronunciation: str) -> Segmented:
+    """What was typed, as a row that `evaluate` and `build` will read back unchanged."""
+    word, segments, *notes = (tidied(text).strip() for text in (word, segments, lemma, tags, pronunciation))
+    if len(word) > MAX_WORD_LENGTH or max(map(len, notes)) > MAX_NOTE_LENGTH:
+        raise InputError(f"A word may have {MAX_WORD_LENGTH} characters, and each other field {MAX_NOTE_LENGTH:,}.")
+    if any(map(_CONTROL.search, (word, *notes))):
+        raise InputError("A field can't hold a tab or a line break. Take it out.")
+    if not (morphs := morphs_of(word, segments)):
+        raise InputError(f"'{segments[:60]}' does not spell '{word}'. Put spaces into the word as it is.")
+    row = Segmented(word, morphs, *notes)
+    with tempfile.NamedTemporaryFile() as file:
+        file.write(_contents([row]))
+        file.flush()
+        try:
+            if read_segmentations(file.name) == [row]:
+                return row
+        except InputError:
+            pass
+    raise InputError(f"The row for '{word}' would be misread. Leave out invisible marks and quotes around a field.")
+
+
+class Gold:
+    """Threads may share it. Of several rows for one word, the first is the one that is edited."""
+
+    def __init__(self, path: Path) -> None:
+        if path.suffix.lower() in (".csv", ".xlsx", ".gz") or (path.exists() and not path.is_file()):
+            raise InputError(f"The editor saves a plain TSV, which {path} is not. Give a name such as gold.tsv.")
+        if not path.parent.is_dir():
+            raise InputError(f"There is no folder {path.parent} for the gold standard. Make it, or give another name.")
+        self.path = path
+        self._history = path.with_name(f"{path.name}.undo")
+        self._lock = threading.Lock()
+        self._stored, self._rows, self._is_as_written = b"", list[Segmented](), True
+        with self._current():
+            self._edits()
+
+    def rows(self) -> dict[str, Segmented]:
+        with self._current():
+            return {row.word: row for row in reversed(self._rows)}
+
+    def every_row(self) -> list[Segmented]:
+        with self._current():
+            return self._rows
+
+    def tsv(self) -> bytes:
+        return _contents(self.every_row())
+
+    def save(self, word: str, seen: str, row: Segmented | None) -> None:
+        """Give the word this row, or none, provided that its line is still the one that was `seen`."""
+        with self._current():
+            edit = Edit(word, self._line(word), line_of(row))
+            if edit.before == edit.after:
+                return
+            if edit.before != seen:
+                now = f"is now '{edit.before.split(chr(9))[1]}'" if edit.before else "has no entry now"
+                raise ConflictError(f"'{word}' was changed in another tab or program, and {now}.")
+            # If the second write fails, the note fits no row, and `undo` passes over it.
+            self._write_edits([*self._edits()[1 - MAX_UNDOS :], edit])
+            self._write_row(word, row)
+
+    def undo(self) -> Edit:
+        """Take back the last edit that still stands."""
+        with self._current():
+            edits = self._edits()
+            while edits:
+                edit = edits.pop()
+                if self._line(edit.word) == edit.after:
+                    self._write_row(edit.word, row_of(edit.before))
+                    self._write_edits(edits)
+                    return edit
+        raise InputError("There is nothing to undo.")
+
+    @contextmanager
+    def _current(self) -> Iterator[None]:
+        # The folder is locked, since the file is replaced.
+        folder = os.open(self.path.resolve().parent, os.O_RDONLY)
+        try:
+            with self._lock:
+                fcntl.flock(folder, fcntl.LOCK_EX)
+                stored = self.path.read_bytes() if self.path.exists() else b""
+                if stored != self._stored:
+                    is_empty = stored.decode("utf-8-sig", "replace").strip() in ("", HEADING.strip())
+                    self._rows = [] if is_empty else read_segmentations(self.path)
+                    self._stored, self._is_as_written = stored, is_empty or stored == _contents(self._rows)
+                yield
+        finally:
+            os.close(folder)
+
+    def _line(self, word: str) -> str:
+        return line_of(next((row for row in self._rows if row.word == word), None))
+
+    def _write_row(self, word: str, row: Segmented | None) -> None:
+        rows = list(self._rows)
+        place = next((place for place, old in enumerate(rows) if old.word == word), len(rows))
+        rows[place : place + 1] = [row] if row else []
+        if not self._is_as_written:
+            # It was written by hand, and may have comments or columns that the editor knows nothing of.
+            names = (self.path.with_stem(f"{self.path.stem}.original-{number}") for number in count(1))
+            with replacing(next(name for name in names if not name.exists())) as file:
+                file.write(self._stored)
+            self._is_as_written = True
+        contents = _contents(rows)
+        with replacing(self.path) as file:
+            file.write(contents)
+        self._stored, self._rows = contents, rows
+
+    def _edits(self) -> list[Edit]:
+        if not self._history.exists():
+            return []
+        try:
+            history = json.loads(self._history.read_bytes())
+            if history["version"] > HISTORY_VERSION:
+                raise InputError(f"{self._history} is from a newer fstmorph. Upgrade this one, or delete the file.")
+            return [Edit(*map(str, edit)) for edit in history["edits"]]
+        except (ValueError, LookupError, TypeError):
+            raise InputError(f"{self._history} is damaged. Delete it: only the undoing of edits is lost.") from None
+
+    def _write_edits(self, edits: list[Edit]) -> None:
+        with replacing(self._history) as file:
+            file.write(json.dumps({"version": HISTORY_VERSION, "edits": edits}, ensure_ascii=False).encode())
+
+
+def _contents(rows: Iterable[Segmented]) -> bytes:
+    return (HEADING + "".join([f"{line_of(row)}\n" for row in rows])).encode()
