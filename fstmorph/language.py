@@ -14,6 +14,13 @@ Probability = Annotated[float, Meta(ge=0, le=1)]
 Factor = Annotated[float, Meta(gt=0)]
 
 
+def _check_pattern(pattern: str, replacement: str = "") -> None:
+    try:
+        re.compile(pattern).sub(replacement, "")
+    except (re.error, IndexError) as error:
+        raise ValueError(f"Expected a regular expression and a replacement that fits it, but: {error}") from error
+
+
 class Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     """A table of language.toml. A key that no field names is an error, so that a slip can't pass unseen."""
 
@@ -90,6 +97,7 @@ class Attestation(Section, frozen=True, kw_only=True):
     min_ratio: Probability = 0.0
     unexplained: bool = False
     respellings: tuple[Change, ...] = ()
+    max_rivalry: Factor = 30.0
     trust: Factor = 1.0
 
     def __post_init__(self) -> None:
@@ -136,6 +144,19 @@ class Grammar(Section, frozen=True, kw_only=True):
     lower_case_cost: Annotated[float, Meta(ge=0, le=20)] = 5.0
 
 
+class Sounds(Section, frozen=True, kw_only=True):
+    """A file of xfst rules from letters to sounds, and the bounds of the tier that reads words by their sound."""
+
+    rules: str = ""
+    reach: Annotated[float, Meta(ge=0, le=100)] = 19.0
+    capital_reach: Annotated[float, Meta(ge=0, le=100)] = 14.0
+    most_arcs: Annotated[int, Meta(ge=1)] = 800_000
+    archaic: str = ""
+
+    def __post_init__(self) -> None:
+        _check_pattern(self.archaic)
+
+
 class Compounds(Section, frozen=True, kw_only=True):
     """The parts of speech that end a compound, that stand before its end, and that end a hyphenated word."""
 
@@ -152,6 +173,18 @@ class Guessing(Section, frozen=True, kw_only=True):
     most_lines: Annotated[int, Meta(ge=1, le=32)] = 4
 
 
+class Morphs(Section, frozen=True, kw_only=True):
+    """The affixes by which `segment` cuts words. All but the last two are by part of speech."""
+
+    citation: dict[str, tuple[str, ...]] = {}
+    endings: dict[str, tuple[str, ...]] = {}
+    infixes: dict[str, tuple[str, ...]] = {}
+    prefixes: dict[str, tuple[str, ...]] = {}
+    suffixes: dict[str, dict[str, tuple[str, ...]]] = {}
+    alternations: dict[str, str] = {}
+    dropped: tuple[str, ...] = ()
+
+
 class Language(Section, frozen=True, kw_only=True):
     code: Annotated[str, Meta(pattern=r"^[A-Za-z][A-Za-z0-9_-]*$")]
     name: str
@@ -163,8 +196,10 @@ class Language(Section, frozen=True, kw_only=True):
     derivations: tuple[Derivation, ...] = ()
     weights: Weights = Weights()
     grammar: Grammar = Grammar()
+    sounds: Sounds = Sounds()
     compounds: Compounds = Compounds()
     guessing: Guessing = Guessing()
+    morphs: Morphs = Morphs()
 
     @property
     def word_lists(self) -> list[Path]:
@@ -212,10 +247,3 @@ def _find_definition(code_or_path: str | Path) -> Path:
             f"Unknown language '{code_or_path}'. Give one of {', '.join(known)}, or the path of a language.toml."
         )
     return path
-
-
-def _check_pattern(pattern: str, replacement: str = "") -> None:
-    try:
-        re.compile(pattern).sub(replacement, "")
-    except (re.error, IndexError) as error:
-        raise ValueError(f"Expected a regular expression and a replacement that fits it, but: {error}") from error

@@ -13,23 +13,34 @@ def register(commands: Commands) -> None:
     parser = add_command(commands, "coverage", coverage, summary, "fstmorph coverage de novel.txt")
     add_filter_arguments(parser, "running text")
     parser.add_argument("--top", metavar="N", type=int, default=20, help="how many unknown words to list (20)")
+    parser.add_argument("--phonetise", action="store_true", help="count spellings that sound the same as one word")
     summary = "Print the words of a text whose readings differ between two builds: word, count, before, after."
     parser = add_command(commands, "diff", diff, summary, "fstmorph diff de build/mine novel.txt")
     add_filter_arguments(parser, "running text, or a word a line", models=("a", "b"))
 
 
 def coverage(options: Namespace) -> None:
-    from fstmorph.evaluate.coverage import NO_TIER, count_stretches, coverage
+    from fstmorph.evaluate.coverage import NO_TIER, count_stretches, count_words, coverage, merged, seen_once
 
     model = load(options.model)
-    found = coverage(model, count_stretches(read_text(options.file)))
-    if not found.tokens:
+    words = written = count_words(model, count_stretches(read_text(options.file)))
+    if not words:
         raise InputError(f"{name_of(options.file)} has no words. Give a file of running text.")
+    if options.phonetise:
+        from fstmorph.pipeline.sounds_like import sound_variants
+
+        words = merged(written, sound_variants(model, written))
+    found = coverage(model, words)
     lines = [f"{'tier':10} {'tokens':>12} {'share':>7} {'types':>10} {'share':>7}"]
     for tier in dict.fromkeys([*(tier.tier for tier in model.tools.lookup.tiers), NO_TIER]):
         tokens, types = found.tokens[tier], found.types[tier]
         token_share, type_share = tokens / found.tokens.total(), types / found.types.total()
         lines.append(f"{tier:10} {tokens:12,} {token_share:7.2%} {types:10,} {type_share:7.2%}")
+    if options.phonetise:
+        lines += ["", f"{'':10} {'as written':>12} {'by sound':>10} {'fall':>7}"]
+        for name, measure in ("types", len), ("seen once", seen_once):
+            before, after = measure(written), measure(words)
+            lines.append(f"{name:10} {before:12,} {after:10,} {(before - after) / max(before, 1):7.2%}")
     if unknown := found.unknown.most_common(options.top):
         lines += ["", "commonest unknown words", *(f"{count:10,}  {word}" for word, count in unknown)]
     write("".join(f"{line}\n" for line in lines).encode(errors="surrogateescape"))

@@ -27,6 +27,11 @@ def pushed(fst: Fst, start_weight: float = 0.0) -> Fst:
     return replace(fst, arcs=arcs, finals=np.append(fst.finals[0] + start_weight, finals).astype(np.float32))
 
 
+def trimmed(fst: Fst) -> Fst:
+    """Without the states that lie on no whole path, and with no arc into the start."""
+    return ordered(pushed(fst))[0]
+
+
 def without_empty_arcs(fst: Fst) -> Fst:
     """Replace each arc that neither reads nor writes by the arcs after it.
 

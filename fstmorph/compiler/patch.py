@@ -10,10 +10,10 @@ from fstmorph.core.fst import ARC, Fst
 
 def patched(lexicon: Fst, inputs: Iterable[Sequence[str]], replacement: Fst) -> Fst:
     """The lexicon without its paths for the inputs, and with all of the replacement's. No arc may enter its start."""
-    return _without(lexicon, inputs).union(replacement)
+    return without(lexicon, inputs).union(replacement)
 
 
-def _without(fst: Fst, inputs: Iterable[Sequence[str]]) -> Fst:
+def without(fst: Fst, inputs: Iterable[Sequence[str]]) -> Fst:
     """States are shared between words, so those along the inputs are copied, and the copies made not final."""
     children, ends = _trie(fst, inputs)
     arcs = fst.arcs[np.argsort(fst.arcs["source"], kind="stable")]

@@ -8,7 +8,7 @@ import numpy as np
 
 from fstmorph.compiler import toolchain
 from fstmorph.compiler.compounds import ANY_LETTER, HYPHEN
-from fstmorph.compiler.graph import ordered, pushed, through_weights
+from fstmorph.compiler.graph import through_weights, trimmed
 from fstmorph.compiler.lexicon import lightest_by_form
 from fstmorph.compiler.reduce import merge_equal_states
 from fstmorph.core.fst import WEIGHT_STEPS, Fst
@@ -45,17 +45,22 @@ def also_respelled(rules: Fst, built: Fst, reach: float) -> Fst:
     return _behind(rules, built, reach)
 
 
-def _behind(rules: Fst, words: Fst, reach: float) -> Fst:
-    """The rules go from the standard spelling to the others. A change stays where a path with it is within reach."""
-    composed = toolchain.compose(_with_changes_named(rules).inverted(), _with_flags_hidden(words))
+def in_front(first: Fst, words: Fst) -> Fst:
+    """Their composition. The first does not see the flags and placeholders of the words."""
+    composed = toolchain.compose(first, _with_flags_hidden(words))
     arcs = composed.arcs
     arcs["weight"] = np.rint(arcs["weight"] * WEIGHT_STEPS) / WEIGHT_STEPS
     on_flag = _named(composed, _HIDDEN)[arcs["output"]]
     arcs["input"][on_flag] = arcs["output"][on_flag]
-    out_of_reach = _named(composed, _CHANGED)[arcs["input"]] & (through_weights(composed) > reach)
-    names = [name.removeprefix(_HIDDEN).removeprefix(_CHANGED) for name in composed.symbols]
-    trimmed, _ = ordered(pushed(replace(composed, arcs=arcs[~out_of_reach]).renamed(names)))
-    return merge_equal_states(trimmed)
+    return composed.renamed([name.removeprefix(_HIDDEN) for name in composed.symbols])
+
+
+def _behind(rules: Fst, words: Fst, reach: float) -> Fst:
+    """The rules go from the standard spelling to the others. A change stays where a path with it is within reach."""
+    composed = in_front(_with_changes_named(rules).inverted(), words)
+    out_of_reach = _named(composed, _CHANGED)[composed.arcs["input"]] & (through_weights(composed) > reach)
+    composed = replace(composed, arcs=composed.arcs[~out_of_reach])
+    return merge_equal_states(trimmed(composed.renamed([name.removeprefix(_CHANGED) for name in composed.symbols])))
 
 
 def _with_changes_named(rules: Fst) -> Fst:

@@ -1,8 +1,9 @@
 """How much of a text each tier of an analyser reads, and which answers differ between two analysers."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from operator import countOf
 from typing import NamedTuple
 
 from fstmorph.core.analysis import Analysis
@@ -39,9 +40,29 @@ def count_stretches(pieces: Iterable[bytes]) -> Counter[bytes]:
     return stretches
 
 
-def coverage(model: Analyser, stretches: Counter[bytes]) -> Coverage:
+def count_words(model: Analyser, stretches: Counter[bytes]) -> Counter[str]:
+    words: Counter[str] = Counter()
+    for stretch, count in stretches.items():
+        for token in model.tools.stemmer.tokens(stretch):
+            words[token.word] += count
+    return words
+
+
+def merged(words: Counter[str], variants: Mapping[str, str]) -> Counter[str]:
+    """Each variant's count goes to its usual spelling."""
+    counts: Counter[str] = Counter()
+    for word, count in words.items():
+        counts[variants.get(word, word)] += count
+    return counts
+
+
+def seen_once(words: Counter[str]) -> int:
+    return countOf(words.values(), 1)
+
+
+def coverage(model: Analyser, words: Counter[str]) -> Coverage:
     found = Coverage()
-    for word, count in _words(model, stretches).items():
+    for word, count in words.items():
         tier = next((analysis.tier for analysis in model.analyse(word)), NO_TIER)
         found.tokens[tier] += count
         found.types[tier] += 1
@@ -52,20 +73,12 @@ def coverage(model: Analyser, stretches: Counter[bytes]) -> Coverage:
 
 def changes(one: Analyser, other: Analyser, stretches: Counter[bytes]) -> Iterator[Change]:
     """Commonest word first. A change of weight or tier alone is none."""
-    for word, count in (_words(one, stretches) | _words(other, stretches)).most_common():
+    for word, count in (count_words(one, stretches) | count_words(other, stretches)).most_common():
         before, after = ([_spelled(analysis) for analysis in model.analyse(word)] for model in (one, other))
         if before[:1] != after[:1]:
             yield Change(word, count, before[:1], after[:1])
         elif set(before) != set(after):
             yield Change(word, count, [a for a in before if a not in after], [a for a in after if a not in before])
-
-
-def _words(model: Analyser, stretches: Counter[bytes]) -> Counter[str]:
-    words: Counter[str] = Counter()
-    for stretch, count in stretches.items():
-        for token in model.tools.stemmer.tokens(stretch):
-            words[token.word] += count
-    return words
 
 
 def _spelled(analysis: Analysis) -> str:

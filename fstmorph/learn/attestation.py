@@ -83,8 +83,13 @@ def _candidates(growth: Growth, rule: Attestation) -> Iterator[str]:
     fitting = (word for word in frequent if match.fullmatch(word) and not unless.search(word))
     for word in sorted(fitting, key=lambda word: (-frequency(word), word)):
         # A case-folded word has no spelling of its own, so a known word of any case may be what was seen.
-        if rule.candidates == "headwords" or word not in growth.explained:
+        if rule.candidates == "headwords" or not (word in growth.explained or _is_misspelled(growth, rule, word)):
             yield capitalised(word) if rule.capitalise else word
+
+
+def _is_misspelled(growth: Growth, rule: Attestation, word: str) -> bool:
+    """`definately` is frequent enough to pass for a word, but `definitely` is a hundred times more so."""
+    return growth.evidence.rivalry.get(word, 0) > rule.max_rivalry and word not in growth.evidence.spellings
 
 
 def _is_attested(growth: Growth, rule: Attestation, lemma: str, forms: list[str]) -> bool:

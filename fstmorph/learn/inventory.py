@@ -24,9 +24,12 @@ class Frequency:
 
 @dataclass(frozen=True)
 class Evidence:
+    """`rivalry` says how many times as frequent as a case-folded word the commonest other one of its sound is."""
+
     frequency: Frequency
     headwords: set[str] = field(default_factory=set)
     spellings: set[str] = field(default_factory=set)
+    rivalry: dict[str, float] = field(default_factory=dict)
 
     def attests(self, form: str) -> bool:
         return form in self.spellings or form.casefold() in self.frequency.folded

@@ -15,12 +15,12 @@ from fstmorph.compiler.child import Child, in_children
 from fstmorph.compiler.toolchain import compile_rules
 from fstmorph.core.formats import SPELLING_FILE
 from fstmorph.core.fst import Fst
-from fstmorph.core.tiers import BUILT, GUESSED, LISTED, RESPELLED, Tier
+from fstmorph.core.tiers import BUILT, GUESSED, LISTED, RESPELLED, SOUNDS_LIKE, Tier
 from fstmorph.errors import InputError, ModelError
 from fstmorph.language import Language, load_language
 from fstmorph.learn.compounds import learn_compounding
 from fstmorph.learn.rules.record import RECORD_FILE
-from fstmorph.pipeline.fingerprints import fingerprint, words_fingerprint
+from fstmorph.pipeline.fingerprints import fingerprint, language_fingerprint
 from fstmorph.pipeline.folder import Build, check_destination, read_build, write_build
 from fstmorph.pipeline.language_tiers import LanguageTiers
 from fstmorph.pipeline.sources import file_hash
@@ -46,11 +46,12 @@ def build_language(code_or_path: str, folder: Path | None = None) -> Path:
     language = load_language(code_or_path)
     folder = folder or builds_folder() / language.code
     check_destination(folder)
-    spelling, patterns = (_rules(language, name) for name in (language.grammar.spelling, language.grammar.patterns))
+    rule_files = language.grammar.spelling, language.grammar.patterns, language.sounds.rules
+    spelling, patterns, sounds = (_rules(language, name) for name in rule_files)
     jobs = _jobs(language)
     settings = msgspec.to_builtins(language, enc_hook=lambda _: None)
     del settings["folder"]
-    words = words_fingerprint(language, json.dumps(settings))
+    words = language_fingerprint(language, json.dumps(settings), LanguageTiers.__module__)
     del settings["sources"]
     settings["fingerprints"] = {
         job.name: fingerprint(words, [language.folder / job.rule_file] if job.rule_file else []) for job in jobs
@@ -62,7 +63,7 @@ def build_language(code_or_path: str, folder: Path | None = None) -> Path:
         steps: dict[str, Callable[[LanguageTiers], Any]] = {f"Compiling the {job.name}": job.compile for job in due}
         if RECORD_FILE not in notes:
             steps[RECORDING] = LanguageTiers.record
-        results = _run(steps, language, spelling, patterns)
+        results = _run(steps, language, spelling, patterns, sounds)
         done |= zip(due, results.values(), strict=False)
         notes = {RECORD_FILE: notes.get(RECORD_FILE) or results[RECORDING]}
         notes |= {SPELLING_FILE: openfst.dumps(spelling)} if spelling else {}
@@ -78,6 +79,7 @@ def _jobs(language: Language) -> list[Job]:
         Job("analyser", LISTED, LanguageTiers.listed_analyser, grammar.patterns),
         *([respelled] if grammar.spelling else []),
         Job("analyser", BUILT, LanguageTiers.built_analyser, grammar.spelling),
+        *([Job("analyser", SOUNDS_LIKE, LanguageTiers.sounds_like_analyser)] if language.sounds.rules else []),
         Job("analyser", GUESSED, LanguageTiers.guessed_analyser),
         Job("generator", LISTED, LanguageTiers.listed_generator, grammar.patterns),
         Job("generator", BUILT, LanguageTiers.built_generator),
@@ -89,7 +91,7 @@ def _rules(language: Language, name: str) -> Fst | None:
     if not name:
         return None
     if not (path := language.folder / name).is_file():
-        raise InputError(f"The rule file {path} is missing. Correct its name under [grammar] in language.toml.")
+        raise InputError(f"The rule file {path} is missing. Correct its name in language.toml.")
     return Child(compile_rules, path).result()
 
 
@@ -108,9 +110,7 @@ def _reusable(
     return tiers, earlier.notes if tiers else {}
 
 
-def _run(
-    steps: dict[str, Callable[[LanguageTiers], Any]], language: Language, spelling: Fst | None, patterns: Fst | None
-) -> dict[str, Any]:
+def _run(steps: dict[str, Callable[[LanguageTiers], Any]], language: Language, *rules: Fst | None) -> dict[str, Any]:
     # The vocabulary is millions of objects with no cycles. Searching them would also copy them into each child.
     gc.disable()
     try:
@@ -120,7 +120,7 @@ def _run(
         with step("Learning compounds"):
             tables = [table for table in vocabulary.tables if table.lemma not in vocabulary.caseless]
             compounding = learn_compounding(tables, vocabulary.listed, language)
-        tiers = LanguageTiers(language, vocabulary, compounding, spelling, patterns)
+        tiers = LanguageTiers(language, vocabulary, compounding, *rules)
         return in_children({name: partial(compile_step, tiers) for name, compile_step in steps.items()})
     finally:
         gc.enable()

@@ -1,30 +1,51 @@
 """The tiers of a language's analyser and generator, each compiled from its vocabulary."""
 
+import re
 from dataclasses import dataclass
 
 from fstmorph.compiler.cascade import CompiledTier, analyser_tier, generator_tier
 from fstmorph.compiler.compounds import compile_built, spelled_out
+from fstmorph.compiler.graph import trimmed
 from fstmorph.compiler.guesser import TightSettings, tight_analyser, tight_generator
-from fstmorph.compiler.lexicon import compile_generator, compile_lexicon, hidden_lower_case, with_capitals
+from fstmorph.compiler.lexicon import (
+    compile_generator,
+    compile_lexicon,
+    hidden_lower_case,
+    with_capitals,
+)
+from fstmorph.compiler.patch import without
 from fstmorph.compiler.respelling import also_respelled, only_respelled, worth_respelling
+from fstmorph.compiler.sounds_like import sounds_like, worth_sounding
 from fstmorph.core.fst import Fst
-from fstmorph.core.tiers import BUILT, GUESSED, LISTED, RESPELLED
+from fstmorph.core.tiers import BUILT, GUESSED, LISTED, RESPELLED, SOUNDS_LIKE
 from fstmorph.language import Language
+from fstmorph.learn.analogy import capitalised
 from fstmorph.learn.compounds import Compounding
 from fstmorph.learn.rules.record import write_record
 from fstmorph.learn.rules.split import split_tables
 from fstmorph.pipeline.vocabulary import Vocabulary
 
+# A spelling in today's texts is taken for a word that sounds the same only if that is this many times as frequent,
+SURE_RIVALRY = 10
+# or if it is rarer than this.
+RARE = 1e-7
+# Archaic letters make it likelier.
+ARCHAIC_RIVALRY = 3
+
 
 @dataclass
 class LanguageTiers:
-    """`spelling` goes from the standard spelling to others, and `patterns` from analyses to forms such as numbers."""
+    """`spelling` goes from the standard spelling to others, and `patterns` from analyses to forms such as numbers.
+
+    `sounds` goes from letters to sounds.
+    """
 
     language: Language
     vocabulary: Vocabulary
     compounding: Compounding
     spelling: Fst | None
     patterns: Fst | None
+    sounds: Fst | None
 
     def listed_analyser(self) -> CompiledTier:
         listed, grammar = self.vocabulary.listed, self.language.grammar
@@ -42,7 +63,14 @@ class LanguageTiers:
         # Otherwise `the` would come out as `The`.
         cased = [entry for entry in self.vocabulary.listed if entry.lemma not in self.vocabulary.caseless]
         lexicon = compile_lexicon(worth_respelling(cased, self.compounding.buildable()), parts)
-        return analyser_tier(RESPELLED, only_respelled(self.spelling, lexicon, self.language.grammar.reach))
+        respelled = only_respelled(self.spelling, lexicon, self.language.grammar.reach)
+        return analyser_tier(RESPELLED, trimmed(without(respelled, self._archaic_spellings())))
+
+    def sounds_like_analyser(self) -> CompiledTier:
+        assert self.sounds
+        settings = self.language.sounds
+        lexicon = compile_lexicon(worth_sounding(self.vocabulary.listed, settings.reach), self.compounding.parts)
+        return analyser_tier(SOUNDS_LIKE, sounds_like(self.sounds, lexicon, settings, self._modern_spellings()))
 
     def built_analyser(self) -> CompiledTier:
         built = self._built(generating=False)
@@ -65,6 +93,24 @@ class LanguageTiers:
     def record(self) -> bytes:
         """What `explain` shows of a guess."""
         return write_record(split_tables(self.vocabulary.tables))
+
+    def _archaic_spellings(self) -> list[str]:
+        """`bey` and `thun` are old spellings, and no title or town typed in lower case."""
+        archaic = re.compile(self.language.sounds.archaic or "(?!)")
+        return [
+            word
+            for word, rivalry in self.vocabulary.rivalry.items()
+            if rivalry > ARCHAIC_RIVALRY and archaic.search(word)
+        ]
+
+    def _modern_spellings(self) -> list[str]:
+        """Names and loans such as `Schmid`, which are too frequent to be mere variants, and particles such as `al`."""
+        words = [
+            word
+            for word, rivalry in self.vocabulary.rivalry.items()
+            if self.vocabulary.frequency(word) > RARE and (rivalry < SURE_RIVALRY or len(word) < 3)
+        ]
+        return [*words, *map(capitalised, words)]
 
     def _built(self, generating: bool) -> Fst:
         return compile_built(

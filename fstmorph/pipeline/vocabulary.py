@@ -2,10 +2,14 @@
 
 import gc
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
+from fstmorph.compiler.child import Child
+from fstmorph.compiler.toolchain import best_outputs, compile_rules
 from fstmorph.core.tables import Entry, Table
 from fstmorph.language import Language
 from fstmorph.learn.analogy import distinct_forms
@@ -13,7 +17,7 @@ from fstmorph.learn.attestation import attest
 from fstmorph.learn.derivation import derive
 from fstmorph.learn.frequencies import weigh
 from fstmorph.learn.growth import Growth, split_optional
-from fstmorph.learn.inventory import Evidence, Frequency, Inventory
+from fstmorph.learn.inventory import Evidence, Frequency, Inventory, Lexeme, folded_forms
 from fstmorph.pipeline.corrections import correct
 from fstmorph.pipeline.sources import fetch
 from fstmorph.progress import step
@@ -34,6 +38,7 @@ class Vocabulary:
     frequency: Frequency
     # Lemmas whose capital is a guess.
     caseless: set[str]
+    rivalry: dict[str, float]
 
 
 def gather(language: Language) -> Vocabulary:
@@ -41,15 +46,22 @@ def gather(language: Language) -> Vocabulary:
     statements = [statement for path in language.word_lists for statement in read_word_list(path)]
     with _collector_paused():
         inventory, evidence = _read_sources(language)
-        _drop_outdated(inventory, evidence, language)
+        if language.sounds.rules:
+            rules = language.folder / language.sounds.rules
+            evidence.rivalry.update(Child(_rivalry, rules, evidence.frequency).result())
+        outdated = _drop_outdated(inventory, evidence, language)
         _drop_unattested_parts(inventory, evidence, language)
         corrections = correct(inventory, statements)
         with step("Adding attested and derived words"):
-            _grow(Growth(inventory, evidence, language.words.optional, corrections.removed), language)
-        frequency = evidence.frequency
-        del evidence
+            growth = Growth(inventory, evidence, language.words.optional, corrections.removed)
+            # Or `Tip` would come back as a name from running text.
+            growth.explained |= folded_forms(outdated)
+            _count_abbreviations(growth)
+            _grow(growth, language)
+        evidence = Evidence(evidence.frequency, rivalry=evidence.rivalry)
+        del growth
         with step("Weighing the readings"):
-            return _weighed(inventory, frequency, language, corrections.preferred_lemmas(inventory))
+            return _weighed(inventory, evidence, language, corrections.preferred_lemmas(inventory))
 
 
 def _read_sources(language: Language) -> tuple[Inventory, Evidence]:
@@ -67,19 +79,40 @@ def _read_sources(language: Language) -> tuple[Inventory, Evidence]:
     return inventory, evidence
 
 
-def _drop_outdated(inventory: Inventory, evidence: Evidence, language: Language) -> None:
-    """Drop `Schiffahrt`, which is not among the standard spellings, because `Schifffahrt` is a headword."""
+def _rivalry(rules: Path, frequency: Frequency) -> dict[str, float]:
+    words = sorted((word for word in frequency.folded if word.isalpha()), key=frequency, reverse=True)
+    alike = defaultdict(list)
+    for word, sounds in zip(words, best_outputs(compile_rules(rules), words), strict=True):
+        alike[sounds].append(word)
+    return {
+        word: frequency(spellings[1] if word == spellings[0] else spellings[0]) / frequency(word)
+        for spellings in alike.values()
+        if len(spellings) > 1
+        for word in spellings
+    }
+
+
+def _drop_outdated(inventory: Inventory, evidence: Evidence, language: Language) -> list[Lexeme]:
+    """Drop `Schiffahrt`, which is not among the standard spellings, because `Schifffahrt` is a headword.
+
+    `Stengel` is among them only as a name. That goes too, since it would hide `Stängel` just as well.
+    """
     changes = [(re.compile(change.match), change.replace) for change in language.words.outdated]
-    for lexeme in list(inventory):
-        lemma = lexeme.table.lemma
-        if lemma not in evidence.spellings and lexeme.table.pos != "PROPN":
+    outdated: dict[Lexeme, None] = {}
+    for lexeme in inventory:
+        lemma, pos = lexeme.table.lemma, lexeme.table.pos
+        names = inventory.find(lemma, ("PROPN",))
+        if pos != "PROPN" and (names or lemma not in evidence.spellings):
             respelled = (
                 lemma[: match.start()] + match.expand(replacement) + lemma[match.end() :]
                 for pattern, replacement in changes
                 for match in pattern.finditer(lemma)
             )
-            if any(word in evidence.headwords and inventory.find(word, (lexeme.table.pos,)) for word in respelled):
-                inventory.remove(lexeme)
+            if any(word in evidence.headwords and inventory.find(word, (pos,)) for word in respelled):
+                outdated |= dict.fromkeys([lexeme, *names])
+    for lexeme in outdated:
+        inventory.remove(lexeme)
+    return list(outdated)
 
 
 def _drop_unattested_parts(inventory: Inventory, evidence: Evidence, language: Language) -> None:
@@ -93,6 +126,16 @@ def _drop_unattested_parts(inventory: Inventory, evidence: Evidence, language: L
             lexeme.table = core
 
 
+def _count_abbreviations(growth: Growth) -> None:
+    """A frequency list has `usw.` without its dot. Most of that count is the abbreviation's, but not so for `Art.`"""
+    counts = growth.evidence.frequency.folded
+    for table in [lexeme.table for lexeme in growth.inventory if lexeme.table.lemma.endswith(".")]:
+        dotted, bare = table.lemma.casefold(), table.lemma.casefold()[:-1]
+        has_twin = any(len(twin.table.cells) == 1 for twin in growth.inventory.find(table.lemma[:-1], (table.pos,)))
+        if bare in counts and dotted not in counts and (has_twin or bare not in growth.explained):
+            counts[dotted], counts[bare] = 0.75 * counts[bare], 0.25 * counts[bare]
+
+
 def _grow(growth: Growth, language: Language) -> None:
     """Headwords come before derivation, and words from running text after it, when it has explained what it can."""
     for rule in language.attestations:
@@ -104,11 +147,12 @@ def _grow(growth: Growth, language: Language) -> None:
             derive(growth, language.derivations, attest(growth, rule, language.particles))
 
 
-def _weighed(inventory: Inventory, frequency: Frequency, language: Language, preferred: dict[str, str]) -> Vocabulary:
+def _weighed(inventory: Inventory, evidence: Evidence, language: Language, preferred: dict[str, str]) -> Vocabulary:
     lexemes = sorted(inventory, key=lambda lexeme: (not lexeme.listed, lexeme.table.lemma))
     caseless = {lexeme.table.lemma for lexeme in lexemes if not lexeme.has_sure_case}
-    vocabulary = Vocabulary([lexeme.table for lexeme in lexemes if lexeme.listed], [], [], frequency, caseless)
-    entries = weigh(lexemes, frequency, language.weights, preferred)
+    tables = [lexeme.table for lexeme in lexemes if lexeme.listed]
+    vocabulary = Vocabulary(tables, [], [], evidence.frequency, caseless, evidence.rivalry)
+    entries = weigh(lexemes, evidence.frequency, language.weights, preferred)
     for readings in entries[: len(vocabulary.tables)]:
         vocabulary.listed.extend(readings)
     # The first tier that answers wins, so a derived reading is listed if a listed word would hide it.

@@ -1,0 +1,93 @@
+"""What letter-to-sound rules give a build: a phonetiser, the sounds-like tier, and spellings that count as one."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from fstmorph.compiler.cascade import CompiledTier, analyser_tier, role_tier
+from fstmorph.compiler.child import Child
+from fstmorph.compiler.decompile import decompiled
+from fstmorph.compiler.sound_rules import spaced_sounds
+from fstmorph.compiler.sounds_like import sounds_like
+from fstmorph.compiler.toolchain import compile_rules
+from fstmorph.core.formats import ANALYSER_FILE, PHONETISER_FILE
+from fstmorph.core.fst import Fst
+from fstmorph.core.tiers import GUESSED, LISTED, SOUNDS_LIKE, TIERS
+from fstmorph.language import Sounds
+from fstmorph.pipeline.folder import Build
+from fstmorph.progress import step
+from fstmorph.runtime.analyser import Analyser
+
+if TYPE_CHECKING:
+    from fstmorph.pipeline.user_sources import Sources
+
+# A user's weights are on no known scale, so size alone bounds the tier.
+WRITTEN = Sounds(reach=100, capital_reach=100)
+LEARNED = Sounds(reach=100, capital_reach=100, most_arcs=200_000)
+
+
+def with_sounds_like(build: Build, sources: "Sources") -> Build:
+    """Written rules replace a base's tier, and learned ones do not. Only a dictionary gives a better phonetiser."""
+    from fstmorph.pipeline.phonetiser import PHONETISER_FILES, coarse_rules
+
+    others = [tier for tier in build.analyser if tier.name != SOUNDS_LIKE.name]
+    if not sources.sound_rules and len(others) < len(build.analyser):
+        return build
+    with step("Compiling the sounds-like tier"):
+        if not sources.sound_rules:
+            rules, settings = coarse_rules(sources.pronunciations), LEARNED
+        else:
+            rules, settings = Child(compile_rules, sources.sound_rules).result(), WRITTEN
+        if not sources.pronunciations:
+            kept = {name: data for name, data in build.notes.items() if name not in PHONETISER_FILES}
+            build = replace(build, notes=kept | Child(rule_phonetiser, rules).result())
+        listed = [tier for tier in others if tier.name == LISTED.name]
+        tiers = Child(_tiers, rules, listed, settings).result()
+    return replace(build, analyser=sorted(others + tiers, key=lambda tier: TIERS[tier.name].weight))
+
+
+def rule_phonetiser(rules: Fst) -> dict[str, bytes]:
+    return {PHONETISER_FILE: role_tier("phonetiser", LISTED, spaced_sounds(rules)).hfstol}
+
+
+def sound_variants(model: Analyser, counts: Mapping[str, int]) -> dict[str, str]:
+    """Each rarer spelling, with the commonest that sounds the same and has the same case."""
+    words = sorted(filter(str.isalpha, counts), key=lambda word: (-counts[word], word))
+    alike = defaultdict(list)
+    for word, sounds in zip(words, model.tools.phonetiser.phonetise_words(words), strict=True):
+        if sounds:
+            alike[sounds, word[0].isupper(), word.isupper()].append(word)
+    return {
+        variant: group[0]
+        for spellings in alike.values()
+        if len(spellings) > 1
+        for group in _same_words(model, spellings)
+        for variant in group[1:]
+    }
+
+
+def _same_words(model: Analyser, spellings: list[str]) -> list[list[str]]:
+    """Two listed words stay apart (`mehr`, `Meer`), and so do two of different lemmas (`daß`, `das`)."""
+    if not model.tools.cascade(ANALYSER_FILE):
+        return [spellings]
+    readings = {word: [a for a in model.analyse(word) if a.tier != GUESSED.name] for word in spellings}
+    lemmas = {word: {analysis.lemma for analysis in found} for word, found in readings.items()}
+    listed = {word for word, found in readings.items() if found and found[0].tier == LISTED.name}
+
+    def differ(one: str, other: str) -> bool:
+        return {one, other} <= listed or bool(lemmas[one] and lemmas[other] and not lemmas[one] & lemmas[other])
+
+    groups: list[list[str]] = []
+    for word in spellings:
+        if group := next((group for group in groups if not any(differ(word, other) for other in group)), None):
+            group.append(word)
+        else:
+            groups.append([word])
+    return groups
+
+
+def _tiers(rules: Fst, listed: list[CompiledTier], settings: Sounds) -> list[CompiledTier]:
+    """None if no listed word has another spelling."""
+    tiers = (sounds_like(rules, decompiled(tier.hfstol), settings) for tier in listed)
+    return [analyser_tier(SOUNDS_LIKE, tier) for tier in tiers if len(tier.arcs)]
