@@ -18,8 +18,10 @@ from fstmorph.learn.morphs.lattice import (
     SUFFIX_STATE,
     Lattice,
 )
+from fstmorph.learn.morphs.model import PREFIX, STEM, SUFFIX
 from fstmorph.learn.morphs.substrings import LONGEST_WORD, Substrings, spans
 
+CATEGORIES = {PREFIX_STATE: PREFIX, STEM_STATE: STEM, SUFFIX_STATE: SUFFIX, ENDING_STATE: SUFFIX}
 AFFIX_STATES = [PREFIX_STATE, SUFFIX_STATE, ENDING_STATE]
 # From the state of each row to that of each column. What is impossible here stays so.
 FIRST_TRANSITIONS = np.array(
@@ -40,6 +42,9 @@ STEM_CONCENTRATION = 1000
 LETTER_SMOOTHING = 10
 # Rarer letters share one context, which keeps the table of bigrams small for any script.
 LETTER_CONTEXTS = 100
+# The affixes are learned from so many of the commonest words. The rest add stems, and most of the misspellings.
+CORE_WORDS = 40_000
+TAGGING_SWEEPS = 5
 
 
 class Taste(NamedTuple):
@@ -47,8 +52,7 @@ class Taste(NamedTuple):
 
     rarest_affix: float = 0.0002  # As a share of the words.
     openness: float = 0.5  # The weight of unseen affixes at first. It falls to a five-hundredth.
-    prefix_letter_cost: float = 0.0  # In nats. Costs favour `ova t` over `ovat`.
-    suffix_letter_cost: float = 0.0
+    suffix_letter_cost: float = 0.0  # In nats. It favours `ova t` over `ovat`.
     stem_cap: float = 30  # A stem gains nothing by more uses, which keeps affixes out of the stems.
     new_stem_bonus: float = 1.0
     cut_bonus: float = 1.0
@@ -74,6 +78,17 @@ class Weights(NamedTuple):
     spelling: Spelling
 
 
+def tagged(substrings: Substrings, ends: np.ndarray, random: np.random.Generator) -> list[str]:
+    """The category of each morph, where `ends` is 1 at the places that end one and 0 elsewhere."""
+    chain = Chain(substrings, Taste(short_stems=True), random)
+    chain.learn(ends, TAGGING_SWEEPS)
+    return [CATEGORIES[state] for state in chain.best_states(ends)[ends > 0].tolist()]
+
+
+def core_size(substrings: Substrings) -> int:
+    return min(len(substrings.words), CORE_WORDS)
+
+
 def letter_nats(substrings: Substrings) -> float:
     """The entropy of a letter, taken as no less than in a small alphabet."""
     return max(float(-substrings.letter_shares @ np.log(substrings.letter_shares)), 3.0)
@@ -94,7 +109,7 @@ class Chain:
         self._listed = np.zeros(0, np.intc)
         self._lengths = np.repeat(0.5 ** LENGTHS[:, None], EDGE, axis=1)
         self._lengths[:, STEM_STATE] = stem_length_prior(substrings)
-        costs = [taste.prefix_letter_cost, 0, taste.suffix_letter_cost, taste.suffix_letter_cost]
+        costs = [0, 0, taste.suffix_letter_cost, taste.suffix_letter_cost]
         self._liking = np.exp(-np.outer(LENGTHS - 1, costs))
         self._liking[: round(SHORTEST_STEM_NATS / letter_nats(substrings)) - taste.short_stems, STEM_STATE] = TOO_SHORT
 
@@ -105,8 +120,9 @@ class Chain:
         self._stem_uses = self._stems = 0.0
         self._openness = 1.0
 
-    def learn(self, words: int, prior: np.ndarray, sweeps: int) -> None:
-        """From the first so many words. `prior` is the chance of a cut after each place, with 0.5 for no opinion."""
+    def learn(self, prior: np.ndarray, sweeps: int) -> None:
+        """From the core. `prior` is the chance of a cut after each place, with 0.5 for no opinion."""
+        words = core_size(self.substrings)
         for done in range(1, sweeps + 1):
             self._sweep(words, prior, None)
             self._estimate(words, min(1, 1.2 * done / sweeps))
@@ -121,12 +137,12 @@ class Chain:
 
     def best_states(self, prior: np.ndarray) -> np.ndarray:
         """For all words, the state of the morph that ends at each place, or NO_END."""
-        self.lattice.sweep(np.arange(len(self.substrings.words)), self._weights(), prior, None, None)
+        self.lattice.sweep(len(self.substrings.words), self._weights(), prior, None, None)
         return self.lattice.states
 
     def _sweep(self, words: int, prior: np.ndarray, chances: np.ndarray | None) -> None:
         dice = self.random.random((self.substrings.starts[words], 2), np.float32)
-        self.lattice.sweep(self.random.permutation(words), self._weights(), prior, dice, chances)
+        self.lattice.sweep(words, self._weights(), prior, dice, chances)
 
     def _weights(self) -> Weights:
         total = self._stem_uses + STEM_CONCENTRATION
@@ -157,11 +173,12 @@ class Chain:
         listed = []
         for state in AFFIX_STATES:
             chosen = np.flatnonzero(states == state)
-            affixes, example, counts = np.unique(numbers[chosen], return_index=True, return_counts=True)
+            _, example, counts = np.unique(numbers[chosen], return_index=True, return_counts=True)
             kept = np.maximum(counts - 1 - self.taste.rarest_affix * words * min(1, 1.5 * closure), 0)
-            lengths = lasts[chosen[example]] - firsts[chosen[example]] + 1
-            table[affixes, state] = kept / max(kept.sum(), 1) * self._liking[lengths, state]
-            listed.append(affixes)
+            first, last = firsts[chosen[example]], lasts[chosen[example]]
+            slots = substrings.slots[substrings.rows[first] + last - first]
+            table[slots, state] = kept / max(kept.sum(), 1) * self._liking[last - first + 1, state]
+            listed.append(slots)
         self._listed = np.concatenate(listed)
 
         stems = np.flatnonzero(states == STEM_STATE)

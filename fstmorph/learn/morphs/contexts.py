@@ -27,6 +27,9 @@ def fitted_odds(
 
     Each of the `clues` is one more feature, with a small whole number for each place.
     """
+    odds = base.astype(np.float32)
+    if not len(examples):
+        return odds
     values, columns, width = [], [], 0
     for feature in _features(substrings, examples, clues):
         seen, column = np.unique(feature, return_inverse=True)
@@ -38,8 +41,8 @@ def fitted_odds(
     start, targets = base[examples], chances[examples]
 
     def loss(scores: np.ndarray) -> tuple[float, np.ndarray]:
-        odds = start + scores
-        return float((np.logaddexp(0, odds) - targets * odds).sum()), expit(odds) - targets
+        sums = start + scores
+        return float((np.logaddexp(0, sums) - targets * sums).sum()), expit(sums) - targets
 
     weights = np.split(train(matrix, loss, penalty, iterations), np.cumsum([len(seen) for seen in values]))
     inner = np.flatnonzero(substrings.after)
@@ -48,7 +51,6 @@ def fitted_odds(
         by_value = np.zeros(feature.max() + 1, np.float32)
         by_value[seen] = weight
         correction += by_value[feature]
-    odds = base.astype(np.float32)
     odds[inner] += correction
     return odds
 

@@ -14,7 +14,7 @@ from fstmorph.learn.morphs.substrings import Substrings, spans
 RAREST_ENDING, FEWEST_USES = 0.0002, 5
 LEAST_VOTE = 0.1
 # All as shares of the whole ending's uses.
-LEAST_ALONE, LEAST_ELSEWHERE, LEAST_BRANCHING = 0.3, 1.0, 0.03
+LEAST_ALONE, LEAST_ELSEWHERE, LEAST_BRANCHING = 0.3, 1.5, 0.02
 
 
 def with_divided_endings(substrings: Substrings, ends: np.ndarray, votes: np.ndarray) -> np.ndarray:

@@ -4,6 +4,7 @@ from typing import Any
 
 import cython
 import numpy as np
+from cython.cimports.libc.string import memcpy, memset
 
 from fstmorph.learn.morphs.substrings import LONGEST_WORD, Substrings
 
@@ -20,7 +21,7 @@ STEM_DISCOUNT = 0.5
 class Lattice:
     """`states` has, for each place, the state of the morph that ends there, or NO_END.
 
-    `table` has a row for each substring: its probability in each affix state, and its count as a stem. The counts
+    `table` has a row for each slot: its probability in each affix state, and its count as a stem. The counts
     follow each draw, so that a word is judged by the stems of the other words alone.
     """
 
@@ -30,7 +31,7 @@ class Lattice:
     _table: cython.float[:, ::1]
     starts: cython.int[::1]
     rows: cython.long[::1]
-    numbers: cython.int[::1]
+    slots: cython.int[::1]
     letters: cython.int[::1]
     letter_shares: cython.double[::1]
 
@@ -40,10 +41,10 @@ class Lattice:
     old_stem: cython.double[::1]
     stem_cap: cython.double
     stem_discount: cython.double
-    first_letter: cython.double[::1]
-    next_letter: cython.double[:, ::1]
-    last_letter: cython.double[::1]
-    letter_classes: cython.int[::1]
+    first: cython.double[::1]
+    following: cython.double[:, ::1]
+    last: cython.double[::1]
+    classes: cython.int[::1]
 
     # By offset in the word and state: all paths that start a morph there, that end one there, and that go on from it.
     entering: cython.double[:, ::1]
@@ -52,32 +53,35 @@ class Lattice:
     emissions: cython.double[:, :, ::1]
     # For each offset, the farthest end of a morph that starts there.
     reach: cython.int[::1]
+    fetched: cython.float[:, ::1]
 
     def __init__(self, substrings: Substrings) -> None:
         self._states = self.states = np.full(len(substrings.letters), NO_END, np.int8)
-        self._table = self.table = np.zeros((substrings.count, STATES), np.float32)
-        self.starts, self.rows, self.numbers = substrings.starts, substrings.rows, substrings.numbers
+        self._table = self.table = np.zeros((substrings.slots.max() + 1, STATES), np.float32)
+        self.table[0, STEM] = -np.inf
+        self.starts, self.rows, self.slots = substrings.starts, substrings.rows, substrings.slots
         self.letters, self.letter_shares = substrings.letters, substrings.letter_shares
         self.entering, self.forward, self.backward = np.zeros((3, LONGEST_WORD + 1, STATES))
         self.emissions = np.zeros((LONGEST_WORD + 1, LONGEST_WORD + 1, STATES))
         self.reach = np.zeros(LONGEST_WORD + 1, np.intc)
+        self.fetched = np.zeros((LONGEST_WORD**2, STATES), np.float32)
         self.stem_discount = STEM_DISCOUNT
 
-    def sweep(self, words: cython.long[::1], weights: Any, prior: np.ndarray, dice: Any, chances: Any) -> None:
-        """Draw these words anew by `categories.Weights`, with `prior` as the chance of a cut after each place.
+    def sweep(self, words: cython.int, weights: Any, prior: np.ndarray, dice: Any, chances: Any) -> None:
+        """Draw the first so many words anew by `categories.Weights`, with `prior` as the chance of a cut after each place.
 
         `dice` has two numbers from 0 to 1 for each place, or is None to take the likeliest morph at each step.
         Unless `chances` is None, the posterior of each cut is added to it.
         """
         self.prior = prior
         self.transitions, self.new_morph, self.old_stem, self.stem_cap, spelling = weights
-        self.first_letter, self.next_letter, self.last_letter, self.letter_classes = spelling
+        self.first, self.following, self.last, self.classes = spelling
         throws: cython.float[:, ::1] = dice
         sums: cython.float[::1] = chances
         i: cython.Py_ssize_t
-        for i in range(len(words)):
-            start: cython.int = self.starts[words[i]]
-            length: cython.int = self.starts[words[i] + 1] - start
+        for i in range(words):
+            start: cython.int = self.starts[i]
+            length: cython.int = self.starts[i + 1] - start
             self._forget(start, length)
             self._weigh(start, length)
             if chances is not None:
@@ -92,7 +96,7 @@ class Lattice:
         place: cython.int
         for place in range(start, start + length):
             if self._states[place] == STEM:
-                self._table[self.numbers[self.rows[first] + place - first], STEM] -= 1
+                self._table[self.slots[self.rows[first] + place - first], STEM] -= 1
             if self._states[place] >= 0:
                 self._states[place], first = -1, place + 1
 
@@ -105,9 +109,12 @@ class Lattice:
         j: cython.int
         state: cython.int
         earlier: cython.int
-        for i in range(length + 1):
-            for state in range(4):
-                self.forward[i, state] = 0
+        # Fetched in a loop of their own, so that the waits for memory overlap.
+        slots: cython.p_int = cython.address(self.slots[self.rows[start]])
+        known: cython.p_float = cython.address(self.fetched[0, 0])
+        for i in range(length * (length + 1) // 2):
+            memcpy(known + 4 * i, cython.address(self._table[slots[i], 0]), 4 * cython.sizeof(cython.float))
+        memset(cython.address(self.forward[0, 0]), 0, 4 * (length + 1) * cython.sizeof(cython.double))
         for i in range(length):
             self.reach[i] = i
             cut: cython.double = 2 * self.prior[start + i - 1] if i else 1
@@ -115,30 +122,36 @@ class Lattice:
                 continue
             entering: cython.p_double = cython.address(self.entering[i, 0])
             for state in range(4):
-                entering[state] = 0 if i else self.transitions[STATES, state]
-                for earlier in range(4):
-                    entering[state] += cut * self.forward[i, earlier] * self.transitions[earlier, state]
+                total: cython.double = 0 if i else self.transitions[STATES, state]
+                for earlier in range(3):
+                    total += self.forward[i, earlier] * self.transitions[earlier, state]
+                entering[state] = cut * total
 
-            numbers: cython.p_int = cython.address(self.numbers[self.rows[start + i]])
+            known = cython.address(self.fetched[self.rows[start + i] - self.rows[start], 0])
             letter: cython.int = self.letters[start + i]
             uncut: cython.double = 1
             as_affix: cython.double = self.letter_shares[letter]
-            as_stem: cython.double = self.first_letter[letter]
+            as_stem: cython.double = self.first[letter]
             for j in range(i + 1, length + 1):
-                known: cython.p_float = cython.address(self._table[numbers[j - i - 1], 0])
                 new: cython.p_double = cython.address(self.new_morph[j - i, 0])
                 emission: cython.p_double = cython.address(self.emissions[i, j, 0])
-                for state in range(4):
-                    emission[state] = uncut * (known[state] + as_affix * new[state])
-                uses: cython.double = min(max(known[STEM] - self.stem_discount, 0), self.stem_cap)
-                emission[STEM] = uncut * (uses * self.old_stem[j - i] + as_stem * self.last_letter[letter] * new[STEM])
-                for state in range(4):
-                    self.forward[j, state] += entering[state] * emission[state]
+                forward: cython.p_double = cython.address(self.forward[j, 0])
+                uses: cython.double = min(max(known[1] - self.stem_discount, 0.0), self.stem_cap)
+                prefix: cython.double = uncut * (known[0] + as_affix * new[0])
+                stem: cython.double = uncut * (uses * self.old_stem[j - i] + as_stem * self.last[letter] * new[1])
+                suffix: cython.double = uncut * (known[2] + as_affix * new[2])
+                ending: cython.double = uncut * (known[3] + as_affix * new[3])
+                emission[0], emission[1], emission[2], emission[3] = prefix, stem, suffix, ending
+                forward[0] += entering[0] * prefix
+                forward[1] += entering[1] * stem
+                forward[2] += entering[2] * suffix
+                forward[3] += entering[3] * ending
+                known += 4
                 self.reach[i] = j
                 uncut *= 2 - 2 * self.prior[start + j - 1]
                 if j == length or not uncut:
                     break
-                as_stem *= self.next_letter[self.letter_classes[letter], self.letters[start + j]]
+                as_stem *= self.following[self.classes[letter], self.letters[start + j]]
                 letter = self.letters[start + j]
                 as_affix *= self.letter_shares[letter]
 
@@ -184,7 +197,7 @@ class Lattice:
             i = _choice(options, end, dice[2 * end - 2] if dice else -1)
             self._states[start + end - 1] = state
             if state == STEM:
-                self._table[self.numbers[self.rows[start + i] + end - i - 1], STEM] += 1
+                self._table[self.slots[self.rows[start + i] + end - i - 1], STEM] += 1
             end = i
 
 

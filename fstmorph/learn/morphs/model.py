@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 PREFIX, STEM, SUFFIX, JOINER = "prefix", "stem", "suffix", "joiner"
 # These stand between the pieces of `E-Mail` or `New York`, which are learned as words of their own.
-JOINERS = "-\u2010\u2011 "
-_JOINER = re.compile(f"([{JOINERS}])")
+JOINERS = ("-", "\u2010", "\u2011", " ")
+_JOINER = re.compile(f"({'|'.join(JOINERS)})")
 
 
 class Morph(NamedTuple):

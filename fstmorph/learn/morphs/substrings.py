@@ -56,6 +56,12 @@ class Substrings:
         return marks
 
     @cached_property
+    def slots(self) -> np.ndarray:
+        """`numbers` for a smaller table: the strings that occur just once, which are most, all have 0."""
+        repeated = np.bincount(self.numbers) > 1
+        return (np.cumsum(repeated, dtype=np.intc) * repeated)[self.numbers]
+
+    @cached_property
     def beginnings(self) -> np.ndarray:
         """For each place, the number of its word up to and with that letter."""
         return self.numbers[self.rows[np.arange(len(self.letters)) - self.before] + self.before]
