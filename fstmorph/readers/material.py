@@ -1,6 +1,7 @@
 """What the reader of a source returns, and how readers are found.
 
 A reader is a module of this package with `read_source(path, code) -> Material`, where `code` is the language's.
+One that has pronunciations also has `read_transcriptions(path)`: the IPA of each word, with `|` between variants.
 """
 
 import csv
@@ -8,8 +9,10 @@ import importlib
 import importlib.util
 import zipfile
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from fstmorph.core.tables import Table
 from fstmorph.errors import InputError
@@ -29,12 +32,27 @@ class Material:
 
 
 def read_material(reader: str, path: Path, code: str) -> Material:
-    name = f"{__package__}.{reader}"
-    read_source = importlib.util.find_spec(name) and getattr(importlib.import_module(name), "read_source", None)
-    if not read_source:
+    return _read(reader, "read_source", path, code)
+
+
+def has_transcriptions(reader: str) -> bool:
+    return bool(_function(reader, "read_transcriptions"))
+
+
+def read_transcriptions(reader: str, path: Path) -> dict[str, str]:
+    return _read(reader, "read_transcriptions", path)
+
+
+def _function(reader: str, name: str) -> Callable[..., Any] | None:
+    module = f"{__package__}.{reader}"
+    return getattr(importlib.import_module(module), name, None) if importlib.util.find_spec(module) else None
+
+
+def _read(reader: str, name: str, path: Path, *arguments: str) -> Any:
+    if not (function := _function(reader, name)):
         raise InputError(f"There is no reader '{reader}' for {path.name}. docs/languages.md lists the readers.")
     try:
-        return read_source(path, code)
+        return function(path, *arguments)
     except (OSError, EOFError, KeyError, ValueError, csv.Error, zlib.error, zipfile.BadZipFile) as error:
         raise InputError(f"The reader '{reader}' can't read {path} ({error}). Check `reader` and the file.") from error
 

@@ -1,0 +1,1 @@
+"""Letter-to-sound rules from a pronouncing dictionary. docs/pronunciation.md describes the method."""

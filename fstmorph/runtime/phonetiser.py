@@ -1,0 +1,90 @@
+"""Pronounces words: by the weights of a build that has them, and otherwise by its transducer."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
+from math import exp, isfinite, log
+from typing import TYPE_CHECKING, NamedTuple
+
+from fstmorph.core.formats import PHONETISER_FILE
+from fstmorph.errors import ModelError
+from fstmorph.runtime.batch import normalised
+from fstmorph.runtime.halves import LEAST_WORDS, Halves
+from fstmorph.runtime.lookup import Lookup
+from fstmorph.runtime.sound_weights import WEIGHTS_FILE, read_weights
+from fstmorph.runtime.sounds import Pronouncer
+
+if TYPE_CHECKING:
+    from fstmorph.runtime.analyser import Tools
+
+
+class Pronunciation(NamedTuple):
+    """The weight is a negative log probability."""
+
+    phones: tuple[str, ...]
+    weight: float
+
+
+class Phonetiser:
+    """For one thread."""
+
+    def __init__(self, tools: "Tools") -> None:
+        self._weighted = self._halves = None
+        if tools.folder and (path := tools.folder / WEIGHTS_FILE).exists():
+            try:
+                self._weights = read_weights(path)
+                self._weighted = Pronouncer(self._weights)
+            except (ValueError, TypeError, OverflowError):
+                raise ModelError(f"{path} is cut short or damaged. Build it or copy it again.") from None
+        elif cascade := tools.cascade(PHONETISER_FILE):
+            self._halves = Halves(Lookup(cascade))
+        elif tools.folder:
+            raise ModelError(f"{tools.folder} has no phonetiser. Build with --pronunciations or --sound-rules.")
+        else:
+            raise ModelError(f"{tools.path} is no phonetiser. Give the build's folder, or its {PHONETISER_FILE}.")
+
+    def phonetise_words(self, words: Iterable[str]) -> list[str]:
+        """For each word the phones of its likeliest pronunciation, with a space between."""
+        if self._halves:
+            found = self._halves.best_lemmas([word.encode("utf-8", "surrogatepass") for word in words])
+            return [phones.decode() if isfinite(weight) else "" for phones, weight, _ in found]
+        assert self._weighted
+        composed = [word if word.isascii() else normalised(word) for word in words]
+        if len(composed) < LEAST_WORDS:
+            return self._weighted.best(composed)
+        from concurrent.futures import ThreadPoolExecutor
+
+        middle = len(composed) // 2
+        with ThreadPoolExecutor(1) as other:
+            later = other.submit(self._spare.best, composed[middle:])
+            return self._weighted.best(composed[:middle]) + later.result()
+
+    def pronunciations(self, word: str, most: int) -> list[Pronunciation]:
+        """Best first. The dictionary's own come before any guess, and weigh nothing."""
+        if self._halves:
+            found = [(reading.lemma, reading.weight) for reading in self._halves.lookup.analyse(word)]
+        else:
+            assert self._weighted
+            found = [("", 0.0)]
+            for run in self._weighted.runs(normalised(word)):
+                options = _options(self._weighted, run)[:most]
+                joined = [(f"{start} {end}", before + weight) for start, before in found for end, weight in options]
+                found = sorted(joined, key=lambda option: option[1])[:most]
+        return [Pronunciation(tuple(phones.split()), weight) for phones, weight in found[: max(most, 0)]]
+
+    @cached_property
+    def _spare(self) -> Pronouncer:
+        return Pronouncer(self._weights)
+
+
+def _options(pronouncer: Pronouncer, run: str) -> list[tuple[str, float]]:
+    odds: Counter[str] = Counter()
+    for phones, weight in pronouncer.guesses(run):
+        odds[phones] += exp(-weight)  # type: ignore[assignment]
+    total = odds.total()
+    weights = {phones: log(total / share) for phones, share in odds.most_common()}
+    if listed := pronouncer.listing(run):
+        return list((dict.fromkeys(listed, 0.0) | weights | dict.fromkeys(listed, 0.0)).items())
+    # The quick search may choose another of two close rivals, and its choice must come first here too.
+    first = dict.fromkeys(pronouncer.best([run]), min(weights.values()))
+    return list((first | weights | first).items())
