@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-# Marks the place in a stem where its words differ. No word is read with it.
+# Marks the place in a stem where its words differ.
 GAP = "·"
+NOTHING = "Ø"
 
 
 class Pattern(NamedTuple):
@@ -11,12 +12,10 @@ class Pattern(NamedTuple):
     inner: str = ""
     suffix: str = ""
 
-    def word(self, stem: str) -> str:
-        return self.prefix + (stem.replace(GAP, self.inner) if self.inner else stem.replace(GAP, "")) + self.suffix
-
     def affixes(self) -> tuple[str, ...]:
         """With hyphens where the stem goes on."""
-        return tuple(form.format(part) for form, part in zip(("{}-", "-{}-", "-{}"), self, strict=True) if part)
+        marked = (form.format(part) for form, part in zip(("{}-", "-{}-", "-{}"), self, strict=True) if part)
+        return tuple(marked) or (NOTHING,)
 
     def __str__(self) -> str:
-        return "…".join(self.affixes()) or "Ø"
+        return "…".join(self.affixes())

@@ -1,24 +1,33 @@
 """Goldsmith's signatures: `jump`, `walk` and `look` share the signature `Ø -ed -ing -s`.
 
 The side of the word that saves more bits is cut first. The other side is cut off the stems, if that saves enough too.
+Last, stems that differ only in a vowel are joined.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate, repeat
 from typing import NamedTuple
 
 import numpy as np
 
 from fstmorph.core.patterns import Pattern
+from fstmorph.learn.signatures.alternations import alternating_stems
 from fstmorph.learn.signatures.description import Cuts, Description
 from fstmorph.learn.signatures.search import shortest_description
 from fstmorph.learn.signatures.strings import Strings
 
 PREFIXES, SUFFIXES = "prefixes", "suffixes"
+LONGEST_AFFIX = 7
+# The sides are chosen by short affixes alone, or a long chain of suffixes would pass for a stem behind a prefix.
+LONGEST_TRIAL_AFFIX = 3
+TRIAL_WORDS = 12_000
 # Rhymes and rare derivations save a little on either side of any language.
 LESSER_SIDE_SHARE = 0.1
-WORDS_TO_CHOOSE_SIDES = 12_000
+
+Segmentations = Mapping[str, tuple[str, ...]]
 
 
 class Signature(NamedTuple):
@@ -43,40 +52,61 @@ class Signatures:
             for word, (_, (prefix, _, suffix)) in self.parts.items()
         }
 
+    def stems(self, words: Sequence[str]) -> list[str]:
+        return [self.parts[word][0] if word in self.parts else word for word in words]
+
     def listed(self) -> list[Signature]:
         """Those with most stems first, and each one's commonest stems first."""
         patterns: dict[str, list[Pattern]] = defaultdict(list)
-        tokens: Counter[str] = Counter()
+        tokens: dict[str, int] = defaultdict(int)
         for word, (stem, pattern) in self.parts.items():
             patterns[stem].append(pattern)
             tokens[stem] += self.counts[word]
         stems: dict[tuple[Pattern, ...], dict[str, int]] = defaultdict(dict)
-        for stem, count in tokens.most_common():
+        for stem in sorted(tokens, key=tokens.__getitem__, reverse=True):
             if len(patterns[stem]) > 1:
-                stems[tuple(sorted(patterns[stem]))][stem] = count
+                stems[tuple(sorted(patterns[stem]))][stem] = tokens[stem]
         return sorted(map(Signature._make, stems.items()), key=lambda found: (-len(found.stems), found.patterns))
 
 
-def learn_signatures(counts: Mapping[str, int]) -> Signatures:
-    """The words are taken as they are, so fold their case first."""
-    words = sorted(sorted(counts), key=counts.__getitem__, reverse=True)
+def learn_signatures(counts: Mapping[str, int], given: Segmentations = {}) -> Signatures:
+    """The words are taken as they are, so fold their case first. A `given` word is cut only between its morphs."""
+    words = commonest_first(counts)
     weights = 1 + np.log(np.maximum([counts[word] for word in words], 1))
+    given = _with_stems(given)
+    sides = _sides(words[:TRIAL_WORDS], weights[:TRIAL_WORDS], given) if words else ()
     stems = words
-    sides = _sides(words[:WORDS_TO_CHOOSE_SIDES], weights[:WORDS_TO_CHOOSE_SIDES]) if words else ()
     affixes = {side: [""] * len(words) for side in (PREFIXES, SUFFIXES)}
     for side in sides:
-        stems, affixes[side], _ = _cut(stems, weights, side)
-    patterns = map(Pattern, affixes[PREFIXES], [""] * len(words), affixes[SUFFIXES])
-    return Signatures(counts, dict(zip(words, zip(stems, patterns, strict=True), strict=True)), sides)
+        stems, affixes[side], _ = _cut(stems, weights, side, given, LONGEST_AFFIX)
+    alternating = alternating_stems(stems)
+    pattern = cache(Pattern)
+    frames = map(alternating.get, stems, zip(stems, repeat("")))
+    parts = {
+        word: (stem, pattern(prefix, inner, suffix))
+        for word, (stem, inner), prefix, suffix in zip(words, frames, affixes[PREFIXES], affixes[SUFFIXES], strict=True)
+    }
+    return Signatures(counts, parts, sides)
 
 
-def _sides(words: Sequence[str], weights: np.ndarray) -> tuple[str, ...]:
-    tried = {side: _cut(words, weights, side) for side in (SUFFIXES, PREFIXES)}
+def commonest_first(counts: Mapping[str, int]) -> list[str]:
+    """The same order however the counts were gathered."""
+    return sorted(sorted(counts), key=counts.__getitem__, reverse=True)
+
+
+def _with_stems(given: Segmentations) -> Segmentations:
+    """Also what is left of a given word once one side is cut."""
+    parts = (part for morphs in given.values() for n in range(1, len(morphs)) for part in (morphs[:n], morphs[n:]))
+    return {"".join(part): part for part in parts} | dict(given)
+
+
+def _sides(words: Sequence[str], weights: np.ndarray, given: Segmentations) -> tuple[str, ...]:
+    tried = {side: _cut(words, weights, side, given, LONGEST_TRIAL_AFFIX) for side in (SUFFIXES, PREFIXES)}
     main, other = sorted(tried, key=lambda side: -tried[side].saved_bits)
     if not tried[main].saved_bits:
         return ()
-    is_used = _cut(tried[main].stems, weights, other).saved_bits > LESSER_SIDE_SHARE * tried[main].saved_bits
-    return (main, other) if is_used else (main,)
+    lesser = _cut(tried[main].stems, weights, other, given, LONGEST_TRIAL_AFFIX)
+    return (main, other) if lesser.saved_bits > LESSER_SIDE_SHARE * tried[main].saved_bits else (main,)
 
 
 class _Cut(NamedTuple):
@@ -85,14 +115,21 @@ class _Cut(NamedTuple):
     saved_bits: float
 
 
-def _cut(strings: Sequence[str], weights: np.ndarray, side: str) -> _Cut:
+def _cut(strings: Sequence[str], weights: np.ndarray, side: str, given: Segmentations, longest: int) -> _Cut:
     """Cut an affix off one side of each string. Of equal strings, the first gives the weight."""
     step = 1 if side == SUFFIXES else -1
     first_places = dict(zip(reversed(strings), range(len(strings) - 1, -1, -1), strict=True))
-    cuts = Cuts(Strings([string[::step] for string in first_places]), weights[list(first_places.values())])
+    given_lengths = {
+        number: list(accumulate(map(len, given[string][::-step])))
+        for number, string in enumerate(first_places if given else ())
+        if string in given
+    }
+    turned = Strings([string[::step] for string in first_places])
+    cuts = Cuts(turned, weights[list(first_places.values())], longest, given_lengths)
     best = shortest_description(cuts)
-    length_of = dict(zip(first_places, cuts.affix_length[best.chosen].tolist(), strict=True))
-    places = [length_of[string] if side == PREFIXES else len(string) - length_of[string] for string in strings]
+    lengths = cuts.affix_length[best.chosen]
+    place_of = dict(zip(first_places, (turned.lengths - lengths if step > 0 else lengths).tolist(), strict=True))
+    places = list(map(place_of.__getitem__, strings))
     heads = [string[:place] for string, place in zip(strings, places, strict=True)]
     tails = [string[place:] for string, place in zip(strings, places, strict=True)]
     stems, affixes = (heads, tails) if side == SUFFIXES else (tails, heads)

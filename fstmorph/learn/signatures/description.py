@@ -4,6 +4,7 @@ The model spells each stem and each suffix once. A signature points to its suffi
 The corpus then names a stem for each word, and one of that signature's suffixes.
 """
 
+from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
@@ -12,19 +13,20 @@ from scipy.special import entr
 from fstmorph.learn.signatures.strings import Strings, mixed, numbered, running_sums, spread
 
 SHORTEST_STEM = 3
-LONGEST_AFFIX = 7
 END_OF_STRING_BITS = 3.0
 
 
 class Cuts:
     """Parallel arrays with an entry for each possible cut. A word's cuts lie together, the empty suffix first.
 
-    `weight` says how often the corpus has each word.
+    `weight` says how often the corpus has each word. `given` has the lengths that some words' suffixes may have.
     """
 
-    def __init__(self, strings: Strings, weight: np.ndarray) -> None:
+    def __init__(
+        self, strings: Strings, weight: np.ndarray, longest_affix: int, given: Mapping[int, list[int]]
+    ) -> None:
         self.weight = weight
-        sizes = np.clip(strings.lengths - SHORTEST_STEM, 0, LONGEST_AFFIX) + 1
+        sizes = np.clip(strings.lengths - SHORTEST_STEM, 0, longest_affix) + 1
         self.word, self.affix_length = spread(sizes)
         self.uncut = running_sums(sizes)[:-1]
         start, end = strings.starts[self.word], strings.ends[self.word]
@@ -36,6 +38,12 @@ class Cuts:
         self.stem_bits[self.stem] = strings.bits(start, self.place) + END_OF_STRING_BITS
         self.affix_bits[self.affix] = strings.bits(self.place, end) + END_OF_STRING_BITS
         self.last_letter = strings.letters[self.place - 1]
+        self.is_allowed = np.ones(len(self.word), bool)
+        self.is_given_affix = np.zeros(self.affix_count, bool)
+        for word, lengths in given.items():
+            between_morphs = [self.uncut[word] + length for length in lengths if length < sizes[word]]
+            self.is_allowed[self.uncut[word] + 1 : self.uncut[word] + sizes[word]] = False
+            self.is_allowed[between_morphs] = self.is_given_affix[self.affix[between_morphs]] = True
 
     def cheapest(self, costs: np.ndarray) -> np.ndarray:
         """For each word the cut that costs least, and of equals the shortest suffix."""
@@ -48,6 +56,7 @@ class Description:
 
     def __init__(self, cuts: Cuts, chosen: np.ndarray) -> None:
         self.cuts = cuts
+        chosen = np.where(cuts.is_allowed[chosen], chosen, cuts.uncut)
         self.chosen = np.where(np.bincount(cuts.stem[chosen])[cuts.stem[chosen]] > 1, chosen, cuts.uncut)
         self.stem, self.affix = cuts.stem[self.chosen], cuts.affix[self.chosen]
         self.stem_uses = np.bincount(self.stem, minlength=cuts.stem_count)

@@ -34,7 +34,7 @@ def _first_cuts(cuts: Cuts) -> Description:
     successors = np.bincount(branches)[cuts.stem]
     later, earlier = np.roll(successors, 1), np.where(np.roll(is_whole, -1), 0, np.roll(successors, -1))
     is_peak = (successors > np.where(is_whole, 1, later)) & (successors >= earlier)
-    return Description(cuts, cuts.cheapest(~is_peak))
+    return Description(cuts, cuts.cheapest(~(is_peak & cuts.is_allowed)))
 
 
 def _only_regular(old: Description) -> Description:
@@ -92,15 +92,15 @@ def _recut(cuts: Cuts, affix_uses: np.ndarray) -> Description:
 
 
 def _cheapest(cuts: Cuts, affix_uses: np.ndarray, sharers: np.ndarray) -> Description:
-    open_cuts = np.flatnonzero(_known(cuts, affix_uses)[cuts.affix] & (sharers > 1))
+    open_cuts = np.flatnonzero(_known(cuts, affix_uses)[cuts.affix] & (sharers > 1) & cuts.is_allowed)
     costs = np.full(len(sharers), np.inf)
-    pointers = np.log2(affix_uses.sum() / np.minimum(affix_uses, _commonest(cuts, affix_uses))[cuts.affix[open_cuts]])
-    costs[open_cuts] = pointers + 2 * cuts.stem_bits[cuts.stem[open_cuts]] / sharers[open_cuts]
+    pointers = np.log2(affix_uses.sum() / affix_uses.clip(1, _commonest(cuts, affix_uses)))
+    costs[open_cuts] = pointers[cuts.affix[open_cuts]] + 2 * cuts.stem_bits[cuts.stem[open_cuts]] / sharers[open_cuts]
     return Description(cuts, cuts.cheapest(costs))
 
 
 def _known(cuts: Cuts, affix_uses: np.ndarray) -> np.ndarray:
-    return affix_uses >= max(FEWEST_STEMS, RAREST_AFFIX * _commonest(cuts, affix_uses))
+    return cuts.is_given_affix | (affix_uses >= max(FEWEST_STEMS, RAREST_AFFIX * _commonest(cuts, affix_uses)))
 
 
 def _commonest(cuts: Cuts, affix_uses: np.ndarray) -> float:

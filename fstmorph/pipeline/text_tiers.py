@@ -1,0 +1,140 @@
+"""The tiers of a build from raw text. An analysis is a lemma and the word's affixes: `sagen+ge-+-t`.
+
+Words of the text are listed. A known stem with new affixes is built, and any other word is guessed by its edges.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from math import log
+
+from fstmorph.compiler.cascade import CompiledTier, analyser_tier, generator_tier
+from fstmorph.compiler.child import in_children
+from fstmorph.compiler.guesser import TightSettings, tight_analyser
+from fstmorph.compiler.known_stems import Affixing, Stem, compile_known_stems
+from fstmorph.compiler.lexicon import compile_generator, compile_lexicon, with_capitals
+from fstmorph.core.patterns import NOTHING, Pattern
+from fstmorph.core.tables import Entry
+from fstmorph.core.tags import Tags
+from fstmorph.core.tiers import BUILT, GUESSED, LISTED
+from fstmorph.learn.conflation.lexemes import Lexeme
+from fstmorph.learn.conflation.vocabulary import Vocabulary
+from fstmorph.learn.rules.split import Edge, Split
+from fstmorph.pipeline.user_sources import Sources
+
+# The compiler takes about 2,000 tags. Rarer affixes share one.
+MOST_AFFIX_TAGS = 1500
+RARE_AFFIX = "OTHER"
+# A stem takes the patterns that go with its lemma's pattern in so many classes, and in this share of them.
+FEWEST_CLASSES, LEAST_SHARE = 3, 0.004
+MOST_KINDS = 300
+SHORTEST_STEM = 3
+GUESSER_EXAMPLES = 30_000
+GUESSING = TightSettings(confidence=0.6, most_lines=1, unknown_tags=(NOTHING,), name_tags=(NOTHING,))
+
+
+def text_tiers(
+    lexemes: Sequence[Lexeme], vocabulary: Vocabulary, sources: Sources
+) -> tuple[list[CompiledTier], list[CompiledTier]]:
+    """Those of the analyser, and those of the generator."""
+    listing = _Listing(lexemes, vocabulary, sources)
+    jobs = {
+        "Compiling the listed words": lambda: analyser_tier(LISTED, with_capitals(compile_lexicon(listing.read()), 0)),
+        "Compiling known stems": lambda: analyser_tier(BUILT, with_capitals(compile_known_stems(*listing.stems()), 0)),
+        "Compiling the guesser": lambda: analyser_tier(GUESSED, tight_analyser(listing.examples(), GUESSING)),
+        "Compiling the generator": lambda: generator_tier(LISTED, compile_generator(listing.written())),
+    }
+    *analyser, generator = in_children(jobs).values()
+    return analyser, [generator]
+
+
+class _Listing:
+    def __init__(self, lexemes: Sequence[Lexeme], vocabulary: Vocabulary, sources: Sources) -> None:
+        self._lexemes, self._vocabulary, self._sources = lexemes, vocabulary, sources
+        self._total = vocabulary.counts.total()
+        affixes = Counter(affix for _, patterns in lexemes for found in patterns.values() for affix in found.affixes())
+        # A plus would end the tag, and brackets and semicolons have a meaning in lists of tags.
+        tagged = {affix for affix, _ in affixes.most_common(MOST_AFFIX_TAGS) if not set(affix) & set("+;()@ ")}
+        self._tags = cache(lambda found: tuple(affix if affix in tagged else RARE_AFFIX for affix in found.affixes()))
+        # Of `Essen` and `essen`, the commoner stands for the class.
+        self._headwords = {
+            lemma.text.lower(): lemma for lemma in sorted(sources.lemmas, key=lambda lemma: sources.counts[lemma.text])
+        }
+
+    def written(self) -> Iterator[Entry]:
+        """Each word once, with a capital if its lemma has one."""
+        for word, (lemma, _, tags, weight) in self._entries():
+            spelling = self._vocabulary.spelling(word)
+            yield Entry(lemma, lemma if lemma.lower() == word else _cased_like(lemma, spelling), tags, weight)
+
+    def read(self) -> list[Entry]:
+        """Each word in lower case and as the text has it, and the spellings that sound like it."""
+        entries = dict(self._entries())
+        variants = self._sources.variants
+        usual = {word: variants.get(word, word).lower() for word in (*entries, *self._sources.counts, *variants)}
+        found = {word: entries[usual[word]]._replace(form=word) for word in usual}
+        for word, _ in self._sources.lemmas:
+            if word not in variants:
+                found[word] = found[word]._replace(lemma=word)
+        # The compiler adds first capitals, and would add a second reading for a listed one.
+        return [entry for word, entry in found.items() if not _repeats_lower_case(word, found)]
+
+    def stems(self) -> tuple[list[Stem], dict[Pattern, list[Affixing]]]:
+        stems = []
+        beside: dict[Pattern, Counter[Pattern]] = defaultdict(Counter)
+        for lemma, patterns in self._lexemes:
+            kind = patterns[lemma]
+            if len(text := lemma[len(kind.prefix) : len(lemma) - len(kind.suffix)]) >= SHORTEST_STEM:
+                # Of two stems that fit a word, the longer is the better guess.
+                stems.append(
+                    Stem(text, self._lemma(lemma)[0], kind, max(20 - 2 * len(text), 0) + 2 * (len(patterns) < 2))
+                )
+            if len(patterns) > 1:
+                beside[kind].update(found for found in patterns.values() if not found.inner)
+        affixings = {}
+        for kind in sorted(beside, key=lambda kind: -beside[kind][kind])[:MOST_KINDS]:
+            classes = beside[kind][kind]
+            common = [item for item in beside[kind].items() if item[1] >= max(FEWEST_CLASSES, LEAST_SHARE * classes)]
+            affixings[kind] = [Affixing(found, self._tags(found), _halves(classes / n)) for found, n in common]
+        return stems, affixings
+
+    def examples(self) -> list[Split]:
+        """The rarest words are most like unseen ones. Those with no relatives might have any lemma."""
+        counts = self._vocabulary.counts
+        words = [(word, lexeme) for lexeme in self._lexemes if len(lexeme.patterns) > 1 for word in lexeme.patterns]
+        words = sorted(words or [(lexeme.lemma, lexeme) for lexeme in self._lexemes], key=lambda item: counts[item[0]])
+        rare = words[: max(len(words) * 2 // 3, GUESSER_EXAMPLES)]
+        return [self._split(word, lexeme) for word, lexeme in rare[:: len(rare) // GUESSER_EXAMPLES + 1]]
+
+    def _split(self, word: str, lexeme: Lexeme) -> Split:
+        kind, pattern = lexeme.patterns[lexeme.lemma], lexeme.patterns[word]
+        lemma = lexeme.lemma
+        if not kind.prefix and not pattern.prefix:
+            word, lemma = (_cased_like(self._lemma(lemma)[0], text) for text in (word, lemma))
+        tail = Edge(lemma[len(kind.prefix) :], (word[len(pattern.prefix) :],))
+        return Split(lemma, "", (self._tags(pattern),), Edge(kind.prefix, (pattern.prefix,)), tail)
+
+    def _entries(self) -> Iterator[tuple[str, Entry]]:
+        for lemma, patterns in self._lexemes:
+            text, tags = self._lemma(lemma)
+            weight = _halves(self._total / sum(self._vocabulary.counts[word] for word in patterns))
+            for word, pattern in patterns.items():
+                yield word, Entry(text, word, tags + self._tags(pattern), weight)
+
+    def _lemma(self, word: str) -> tuple[str, Tags]:
+        return self._headwords.get(word) or (self._vocabulary.spelling(word), ())
+
+
+def _cased_like(model: str, word: str) -> str:
+    return word[0].title() + word[1:] if model[0].isupper() and len(word[0].title()) == 1 else word
+
+
+def _repeats_lower_case(word: str, entries: Mapping[str, Entry]) -> bool:
+    lower = word[0].lower() + word[1:]
+    same = entries.get(lower) if lower != word and _cased_like("A", lower) == word else None
+    return same is not None and same.lemma == entries[word].lemma
+
+
+def _halves(odds: float) -> float:
+    """A weight, to the nearest half, so that many words can share states."""
+    return round(2 * log(odds)) / 2
