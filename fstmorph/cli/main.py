@@ -58,6 +58,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail(str(error))
     except OSError as error:
         return _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.")
+    except ModuleNotFoundError as error:
+        return _fail(f"This command needs the package {error.name}. Install fstmorph with its dependencies.")
     except MemoryError:
         return _fail("Out of memory.")
     except KeyboardInterrupt:

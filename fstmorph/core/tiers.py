@@ -12,9 +12,11 @@ class Tier(NamedTuple):
 LISTED = Tier("listed", "", 0.0)
 RESPELLED = Tier("respelled", "RESPELLED", 100.0)
 BUILT = Tier("built", "BUILT", 200.0)
-# Far above BUILT, whose weights grow with the number of parts.
+# Far above BUILT, whose weights grow with the number of parts. It has no transducer: the runtime looks up the
+# modern spelling, and adds this weight to its readings.
+NORMALISED = Tier("normalised", "NORMALISED", 2_500.0)
 SOUNDS_LIKE = Tier("soundslike", "SOUNDSLIKE", 5_000.0)
 GUESSED = Tier("guessed", "GUESS", 10_000.0)
 
-TIERS = {tier.name: tier for tier in (LISTED, RESPELLED, BUILT, SOUNDS_LIKE, GUESSED)}
+TIERS = {tier.name: tier for tier in (LISTED, RESPELLED, BUILT, NORMALISED, SOUNDS_LIKE, GUESSED)}
 MARKS = frozenset(tier.mark for tier in TIERS.values() if tier.mark)
