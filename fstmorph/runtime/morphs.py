@@ -69,8 +69,9 @@ class Morphs:
         return lemma.removesuffix(next(endings, ""))
 
     def _inflected(self, word: str, stem: str, cuts: Cuts, pos: str) -> Cuts:
-        endings = self._endings.get(pos)
-        if word.startswith(stem) and (word == stem or not endings or word[len(stem) :] in endings):
+        # None only where no part of speech has a list.
+        endings = self._endings.get(pos, {}) if self._endings else None
+        if word.startswith(stem) and (word == stem or endings is None or word[len(stem) :] in endings):
             start, end, found = 0, len(stem), cuts
         elif endings is None:
             start, end = _shared_span(stem, word)
