@@ -22,7 +22,7 @@ from fstmorph.errors import InputError
 from fstmorph.readers.files import InputFile
 from fstmorph.runtime.hfstol import MAGIC, read_layout
 
-_LEXC = re.compile(rb"^\s*(?:LEXICON|Multichar_Symbols)\s", re.MULTILINE)
+_LEXC = re.compile(rb"^(?:\xef\xbb\xbf)?\s*(?:LEXICON|Multichar_Symbols)\s", re.MULTILINE)
 _OPTIMIZED = re.compile(rb"HFST\0.{3,200}?type\0HFST_OL", re.DOTALL)
 _FOMA = b"##foma-net"
 _HIDDEN = "hidden "

@@ -5,8 +5,9 @@ so the second walk is seldom needed. Flag diacritics are obeyed. Left out are th
 copy unknown letters, or that have tags inside the lemma: numbers, guesses and compounds.
 """
 
+import random
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from heapq import heappop, heappush
 from math import inf, log
 from typing import NamedTuple
@@ -27,14 +28,17 @@ Flags = tuple[tuple[str, str, bool], ...]
 
 
 class Reach(NamedTuple):
-    """How many arcs a walk may take."""
+    """How many arcs a walk may take. One that must be whole is refused past that, and any other just ends."""
 
-    lemmas: int
-    endings: int
+    arcs: int
+    whole: bool
 
 
-ALL, SAMPLE = Reach(20_000_000, 500_000), Reach(400_000, 2000)
+ALL_LEMMAS, ALL_ENDINGS = Reach(20_000_000, True), Reach(500_000, True)
 MOST_ENTRIES = 100_000_000
+SOME_LEMMAS, CHOSEN_LEMMAS, SOME_ENDINGS = Reach(1_000_000, False), Reach(5_000_000, False), Reach(2000, False)
+MOST_CHOSEN = 20_000
+_TOO_MANY = "This build has too many forms to list. Export a transducer, or stems with --corpus and --no-lexicon."
 
 
 class _Path(NamedTuple):
@@ -48,17 +52,32 @@ class _Path(NamedTuple):
 
 def all_words(generator: Fst) -> Iterator[list[Entry]]:
     """The entries of each lemma, in the order of the lemmas. A tag keeps its `+` or its brackets."""
-    return _Walker(generator, ALL).words()
+    walker = _Walker(generator, ALL_ENDINGS)
+    stems, size = defaultdict(list), 0
+    for stem in walker.stems(ALL_LEMMAS):
+        stems[stem.letters].append(stem)
+        if (size := size + len(walker.endings(stem))) > MOST_ENTRIES:
+            raise ModelError(_TOO_MANY)
+    return filter(None, (walker.entries(stems[lemma]) for lemma in sorted(stems)))
 
 
 def sample_words(generator: Fst) -> Iterator[list[Entry]]:
-    """As `all_words`, but where there are very many, only those that a random walk would most likely reach."""
-    return _Walker(generator, SAMPLE).words()
+    """As `all_words`, but shuffled, and of very many lemmas or endings only some."""
+    walker = _Walker(generator, SOME_ENDINGS)
+    lemmas = sorted({stem.letters for stem in walker.stems(SOME_LEMMAS)})
+    random.Random(0).shuffle(lemmas)
+    # A lemma has several paths, as `mouse` and `mice` are, and a walk that was cut short may have missed some.
+    stems: dict[str, list[_Path]] = {lemma: [] for lemma in lemmas[:MOST_CHOSEN]}
+    beginnings = {lemma[:end] for lemma in stems for end in range(len(lemma) + 1)}
+    for stem in walker.stems(CHOSEN_LEMMAS, beginnings):
+        stems.get(stem.letters, []).append(stem)
+    return filter(None, map(walker.entries, stems.values()))
 
 
 class _Walker:
-    def __init__(self, fst: Fst, reach: Reach) -> None:
-        self._reach = reach
+    def __init__(self, fst: Fst, ending_reach: Reach) -> None:
+        self._ending_reach = ending_reach
+        self._endings: dict[tuple[int, Flags], list[_Path]] = {}
         self._flags = [parse_flag(name) for name in fst.symbols]
         tagged = np.array([is_tag(name) for name in fst.symbols])
         self._tags = [(name,) if tag else () for name, tag in zip(fst.symbols, tagged, strict=True)]
@@ -75,34 +94,35 @@ class _Walker:
         ends_lemma[arcs["source"][tagged[arcs["input"]]]] = True
         self._ends_lemma = ends_lemma.tolist()
 
-    def words(self) -> Iterator[list[Entry]]:
-        stems: dict[str, list[_Path]] = defaultdict(list)
-        endings: dict[tuple[int, Flags], list[_Path]] = {}
-        size = 0
-        for stem in counted(self._walk(0, (), in_lemma=True), "Listing lemmas"):
-            if any(map(str.isalpha, stem.letters)):
-                stems[stem.letters].append(stem)
-                if (end := (stem.state, stem.flags)) not in endings:
-                    endings[end] = list(self._walk(*end, in_lemma=False))
-                if (size := size + len(endings[end])) > MOST_ENTRIES:
-                    self._give_up()
-                    break
-        for lemma in sorted(stems):
-            entries = [
-                Entry(lemma, stem.form + ending.form, stem.tags + ending.tags, stem.weight + ending.weight)
-                for stem in stems[lemma]
-                for ending in endings[stem.state, stem.flags]
-                if stem.form or ending.form
-            ]
-            if entries:
-                yield entries
+    def stems(self, reach: Reach, beginnings: Container[str] | None = None) -> Iterator[_Path]:
+        """The paths to the end of each lemma that has a letter, and if `beginnings` are given, keeps to them."""
+        found = counted(self._walk(0, (), reach, True, beginnings), "Listing lemmas")
+        return (stem for stem in found if any(map(str.isalpha, stem.letters)))
 
-    def _walk(self, start: int, flags: Flags, in_lemma: bool) -> Iterator[_Path]:
-        """The paths to the end of a lemma, or from there to a final state. Those with the fewest choices come first."""
-        steps = self._reach.lemmas if in_lemma else self._reach.endings
+    def endings(self, stem: _Path) -> list[_Path]:
+        if (end := (stem.state, stem.flags)) not in self._endings:
+            self._endings[end] = list(self._walk(*end, self._ending_reach, False, None))
+        return self._endings[end]
+
+    def entries(self, stems: list[_Path]) -> list[Entry]:
+        return [
+            Entry(stem.letters, stem.form + ending.form, stem.tags + ending.tags, stem.weight + ending.weight)
+            for stem in stems
+            for ending in self.endings(stem)
+            if stem.form or ending.form
+        ]
+
+    def _walk(
+        self, start: int, flags: Flags, reach: Reach, in_lemma: bool, beginnings: Container[str] | None
+    ) -> Iterator[_Path]:
+        """A whole walk goes depth first, in little memory. Any other takes the paths with the fewest choices first."""
+        put, take = (list.append, list.pop) if reach.whole else (heappush, heappop)
+        steps = reach.arcs
         waiting: list[tuple] = [(0.0, start, "", (), "", 0.0, flags, ())]
         while waiting:
-            choices, state, letters, tags, form, weight, flags, passed = heappop(waiting)
+            choices, state, letters, tags, form, weight, flags, passed = take(waiting)
+            if beginnings is not None and letters not in beginnings:
+                continue
             if self._on_loop[state]:
                 if (state, flags) in passed:
                     continue
@@ -113,7 +133,8 @@ class _Walker:
                 yield _Path(letters, tags, form, weight + self._finals[state], state, flags)
             arcs = self._arcs[state]
             if (steps := steps - len(arcs)) < 0:
-                self._give_up()
+                if reach.whole:
+                    raise ModelError(_TOO_MANY)
                 return
             choices += log(len(arcs) or 1)
             for reads, writes, cost, target in arcs:
@@ -123,13 +144,7 @@ class _Walker:
                     continue
                 if (after := _after_flag(flags, *flag) if flag else flags) is not None:
                     longer = letters + letter, tags + tag, form + self._texts[writes], weight + cost
-                    heappush(waiting, (choices, target, *longer, after, passed))
-
-    def _give_up(self) -> None:
-        if self._reach == ALL:
-            raise ModelError(
-                "This build has too many forms to list. Export a transducer, or stems with --corpus and --no-lexicon."
-            )
+                    put(waiting, (choices, target, *longer, after, passed))
 
 
 def _arcs_of_words(fst: Fst) -> np.ndarray:

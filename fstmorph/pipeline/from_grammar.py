@@ -3,16 +3,16 @@
 With `cat+N+Pl` to `cats` in the grammar, `blogs` is guessed to be `blog+N+Pl`, in the grammar's own tags.
 """
 
-import random
 import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from unicodedata import normalize
 
 from fstmorph.compiler.cascade import CompiledTier, analyser_tier, generator_tier
 from fstmorph.compiler.child import Child, in_children
 from fstmorph.compiler.grammar import for_lookup, read_grammar
-from fstmorph.compiler.guesser import guessing_analyser, guessing_generator
+from fstmorph.compiler.guesser import guessing_analyser, guessing_generator, tight_generator
 from fstmorph.compiler.paths import sample_words
 from fstmorph.core.fst import Fst
 from fstmorph.core.limits import MAX_FEATURES, MAX_WORD_LENGTH
@@ -22,13 +22,15 @@ from fstmorph.core.tags import Tags, feature_symbol
 from fstmorph.core.tiers import GUESSED, LISTED
 from fstmorph.learn.rules.model import Model, ModelSettings
 from fstmorph.learn.rules.record import RECORD_FILE, write_record
-from fstmorph.learn.rules.split import split_tables
+from fstmorph.learn.rules.split import Split, split_tables
 from fstmorph.pipeline.folder import Build
 from fstmorph.pipeline.user_sources import Sources
 from fstmorph.progress import step
 
 # The guesser learns from so many forms, and from so many of each lemma.
 MOST_FORMS, MOST_FORMS_OF_LEMMA = 200_000, 200
+# From so many tables on, a generator with every rule would be several times the size of the grammar.
+MANY_TABLES = 5000
 
 
 def compile_grammar(sources: Sources) -> Build:
@@ -42,9 +44,7 @@ def compile_grammar(sources: Sources) -> Build:
     }
     if splits:
         jobs["Guessing lemmas"] = lambda: analyser_tier(GUESSED, _in_tags_of(grammar, guessing_analyser(splits)))
-        jobs["Guessing forms"] = lambda: generator_tier(
-            GUESSED, _in_tags_of(grammar, guessing_generator(Model(splits, ModelSettings())))
-        )
+        jobs["Guessing forms"] = lambda: generator_tier(GUESSED, _in_tags_of(grammar, _guessed_forms(splits)))
     else:
         print("The grammar has no word with tags to learn from, so the build has no guesser.", file=sys.stderr)
     tiers: list[CompiledTier] = list(in_children(jobs).values())
@@ -54,10 +54,9 @@ def compile_grammar(sources: Sources) -> Build:
 
 def _lessons(grammar: Fst) -> list[Table]:
     """The tables of lemmas drawn at random, as many as the learner needs."""
-    words = [list(_tables(entries)) for entries in sample_words(grammar)]
-    random.Random(0).shuffle(words)
     lessons, room = [], MOST_FORMS
-    for tables in words:
+    for entries in sample_words(grammar):
+        tables = list(_tables(entries))
         lessons += tables
         if (room := room - sum(len(forms) for table in tables for forms in table.cells.values())) < 0:
             break
@@ -67,12 +66,23 @@ def _lessons(grammar: Fst) -> list[Table]:
 def _tables(entries: Sequence[Entry]) -> Iterator[Table]:
     """One for each first tag, which is mostly the part of speech. Of very many cells, the simplest are kept."""
     usable = [e for e in entries if 0 < len(e.tags) <= MAX_FEATURES and max(map(len, e[:2])) <= MAX_WORD_LENGTH]
-    usable.sort(key=lambda entry: (len(entry.tags), entry.tags, entry.weight, entry.form))
-    by_pos: dict[str, dict[Tags, dict[str, None]]] = defaultdict(lambda: defaultdict(dict))
-    for _, form, tags, _ in usable[:MOST_FORMS_OF_LEMMA]:
-        by_pos[tags[0]][tuple(tag.removeprefix("+") for tag in tags)][normalize("NFC", form)] = None
-    for cells in by_pos.values():
-        yield Table(normalize("NFC", entries[0].lemma), {tags: tuple(forms) for tags, forms in cells.items()})
+    lemma = normalize("NFC", entries[0].lemma)
+    # An analyser may also read `Cats`, which is no form to learn. The lemma's own case comes first.
+    usable.sort(key=lambda e: (len(e.tags), e.tags, e.form[0].isupper() != lemma[0].isupper(), e.weight, e.form))
+    distinct: dict[tuple[Tags, str], str] = {}
+    for _, form, tags, _ in usable:
+        distinct.setdefault((tags, form.lower()), normalize("NFC", form))
+    by_pos: dict[str, dict[Tags, tuple[str, ...]]] = defaultdict(dict)
+    for (tags, _), form in islice(distinct.items(), MOST_FORMS_OF_LEMMA):
+        cells, cell = by_pos[tags[0].partition(".")[0]], tuple(tag.removeprefix("+") for tag in tags)
+        cells[cell] = (*cells.get(cell, ()), form)
+    return (Table(lemma, cells) for cells in by_pos.values())
+
+
+def _guessed_forms(splits: Sequence[Split]) -> Fst:
+    if len(splits) > MANY_TABLES:
+        return tight_generator(splits)
+    return guessing_generator(Model(splits, ModelSettings()))
 
 
 def _in_tags_of(grammar: Fst, guesser: Fst) -> Fst:

@@ -113,10 +113,16 @@ def test_a_compiled_grammar_in_any_format_and_direction(kind, inverted, tmp_path
     assert pairs(grammar(tmp_path / "compiled")) == PAIRS
 
 
-def test_a_grammar_of_any_letters_needs_no_guesser(tmp_path):
+def test_a_grammar_of_any_letters(tmp_path):
     script = saved(tmp_path / "any.xfst", 'regex ?+ "+N":0 "+Pl":s ;')
-    assert "guessed" not in fstmorph("build", "--grammar", script, "-o", tmp_path / "any")
-    assert load(tmp_path / "any").stem_words(["Ωs", "cats"]) == ["Ω", "cat"]
+    fstmorph("build", "--grammar", script, "-o", tmp_path / "any")
+    assert load(tmp_path / "any").analyse("Ωs") == [("Ω", ("N", "Pl"), 0, "listed", ())]
+
+
+def test_a_grammar_with_nothing_to_learn_from_has_no_guesser(tmp_path):
+    script = saved(tmp_path / "numbers.xfst", 'regex [1|2]+ "+NUM":0 ;')
+    assert "guessed" not in fstmorph("build", "--grammar", script, "-o", tmp_path / "numbers")
+    assert [len(load(tmp_path / "numbers").analyse(word)) for word in ("212", "213")] == [1, 0]
 
 
 def test_a_file_that_foma_saved(tmp_path):
@@ -183,11 +189,26 @@ def test_paths_obey_flags_as_hfst_does(seed, tmp_path, stock_tools):
 def test_too_many_words_are_sampled_to_learn_from_and_refused_to_list(tmp_path, monkeypatch):
     huge = grammar(saved(tmp_path / "huge.xfst", 'regex [a|b|c|d]^30 "+N":0 ;'))
     wide = grammar(saved(tmp_path / "wide.xfst", 'regex {cat} ["+A":a|"+B":b|"+C":c]^{1,30} ;'))
-    monkeypatch.setattr(paths, "ALL", paths.Reach(5000, 5000))
+    for name in "ALL_LEMMAS", "ALL_ENDINGS":
+        monkeypatch.setattr(paths, name, paths.Reach(5000, whole=True))
     for fst in huge, wide:
         with pytest.raises(ModelError, match="too many forms"):
             next(paths.all_words(fst))
     assert {"cata", "catbc"} < {entry.form for entry in next(paths.sample_words(wide))}
+
+
+def test_a_sampled_lemma_has_all_its_forms(tmp_path, monkeypatch):
+    script = 'regex [a|b|c]^{1,8} "+N":0 "+Sg":0 | 0:[x|y] 0:[x|y] [a|b|c]^{1,8} "+N":0 "+Pl":0 ;'
+    monkeypatch.setattr(paths, "SOME_LEMMAS", paths.Reach(300, whole=False))
+    sizes = [len(entries) for entries in paths.sample_words(grammar(saved(tmp_path / "a.xfst", script)))]
+    assert 10 < len(sizes) < 300
+    assert set(sizes) == {5}
+
+
+def test_capitals_that_a_grammar_tolerates_are_not_taught(tmp_path):
+    script = 'regex [ c:C | c | d:D | d ] [{at}|{og}|{ub}] "+N":0 [ "+Sg":0 | "+Pl":s ] ;'
+    fstmorph("build", "--grammar", saved(tmp_path / "a.xfst", script), "-o", tmp_path / "out")
+    assert load(tmp_path / "out").generate("cow", "N;Pl") == ["cows"]
 
 
 def test_sound_rules_give_a_grammar_a_tier(tmp_path):
