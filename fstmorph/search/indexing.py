@@ -110,6 +110,9 @@ class _Writer:
         source, file = InputFile(given), self._free_id()
         is_stream = os.fspath(given) == "-" or not source.path.is_file()
         name = stored_name(source.path, self._path)
+        # `*` matches the index too, and to open and close its files would give up SQLite's locks.
+        if re.sub("-(?:wal|shm|journal)$", "", name) == stored_name(self._path, self._path):
+            return
         try:
             earlier = None if is_stream else self._hash_of(name)
             if earlier and earlier == _hash(source):

@@ -54,7 +54,8 @@ def cell_key(tags: Tags) -> str:
 
 def cell_pattern(tags: str) -> Pattern:
     """Fits the key of each cell that has all these features."""
-    return ("", *(f";{feature};" for feature in sorted(_features(tags))), "")
+    features = [f";{feature};" for feature in sorted(_features(tags))]
+    return ("", *features, "") if features else ("",)
 
 
 def _features(tags: str) -> set[str]:

@@ -83,7 +83,7 @@ class _Finder:
     def _under(self, field: str, pattern: Pattern) -> bytes:
         key = cell_pattern(pattern[0]) if field == TAGS else tuple(as_key(field, piece) for piece in pattern)
         fields = (field, OTHER[field]) if self._any_reading and field in OTHER else (field,)
-        return b"".join([find_words(self._database, name, key) for name in fields]) if any(key) or key[1:] else b""
+        return b"".join([find_words(self._database, name, key) for name in fields]) if key != ("",) else b""
 
     def _like_form(self, pattern: Pattern) -> bytes:
         """A lemma that no word has may be a form, or an old spelling. That form's lemma is meant."""
@@ -97,9 +97,9 @@ class _Finder:
         word = word.encode(errors="replace").decode()
         if known := self._database.execute("SELECT phones FROM words WHERE form = ?", (word,)).fetchone():
             return known[0]
-        from fstmorph.search.model_record import indexed_phonetiser
+        from fstmorph.search.model_record import indexed_model
 
-        return "".join(indexed_phonetiser(settings(self._database), word).phonetise(word))
+        return "".join(indexed_model(settings(self._database), word).phonetise(word))
 
 
 def _run_kind(character: str) -> str | None:

@@ -27,7 +27,8 @@ def analyse_text(model: Analyser, text: str) -> Json:
 
 
 def trace_word(model: Analyser, word: str) -> Json:
-    readings, paths = _readings(model.analyse(word)), reading_paths(model.tools.lookup, word, MAX_READINGS)
+    lookup = model.tools.lookup
+    readings, paths = _readings(lookup.analyse(word)), reading_paths(lookup, word, MAX_READINGS)
     return {"readings": [reading | path for reading, path in zip(readings, paths, strict=True)]}
 
 

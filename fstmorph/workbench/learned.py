@@ -2,8 +2,10 @@
 
 from collections import Counter, defaultdict
 from functools import cache, cached_property
+from itertools import islice
 
 from fstmorph.core.analysis import Form
+from fstmorph.core.findings import ListedSignature, read_findings
 from fstmorph.core.tables import Table
 from fstmorph.core.tags import Tags
 from fstmorph.core.tiers import LISTED
@@ -40,7 +42,25 @@ class Learned:
         return {"total": len(found), "rules": [_described(rule, lemma) for rule in found[skip : skip + limit]]}
 
     def signatures(self, text: str, skip: int, limit: int) -> Json:
-        return {"total": 0, "signatures": []}
+        """Those with the most stems first. `text` is a stem or an affix that they must have."""
+        text = tidied(text).strip()
+        found = [
+            signature
+            for signature in self._signatures
+            if not text
+            or text in signature.stems
+            or text.strip("-") in (name.strip("-") for name in signature.patterns)
+        ]
+        page = [
+            {"count": len(one.stems), "patterns": one.patterns, "stems": list(islice(one.stems, 2 * EXAMPLES))}
+            for one in found[skip : skip + limit]
+        ]
+        return {"total": len(found), "signatures": page}
+
+    @cached_property
+    def _signatures(self) -> list[ListedSignature]:
+        findings = read_findings(self._folder)
+        return findings.signatures if findings else []
 
     @cached_property
     def _rules(self) -> dict[str, list[Inflection]]:

@@ -102,7 +102,7 @@ export function hitRow(hit, withPlace) {
   const place = `${hit.file}:${hit.line}:${hit.column}`;
   const isRightToLeft = /^[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}]/u.test(hit.match);
   return element("div", { class: "hit", title: place },
-    withPlace && element("span", { class: "place" }, element("span", {}, place)),
+    withPlace && element("span", { class: "place" }, element("span", {}, place.split("/").at(-1))),
     element("span", { class: "line", dir: isRightToLeft ? "rtl" : "ltr" },
       element("span", { class: "left" }, element("span", {}, oneLine(hit.left))),
       element("mark", { title: hit.lemma }, oneLine(hit.match)),

@@ -1,5 +1,5 @@
 // The gold-standard editor. Moving on never waits for the server, so no key lands on the wrong word. Edits are sent
-// in order behind that, and one that fails brings its word back with what was typed.
+// in order behind that, and one that fails brings its word back.
 
 import { badge, byId, code, counted, element, fill, get, hitRow, latestOnly, morphs, number, post, showFault } from "./common.js";
 
@@ -20,6 +20,7 @@ export async function showGold(parameters, about) {
   filters = { state: "open", ...parameters };
   keepDraft();
   current = undefined;
+  byId("gold-total").textContent = "Counting words …";
   await sending;
   const found = await latestList(get("gold/words", { ...filters, limit: PAGE }));
   entries = [];
@@ -169,8 +170,10 @@ function save(entry, values) {
       update(found);
     } catch (error) {
       if (error.status === 409) {
+        // The other version is shown, so that one more Enter does not overwrite it unseen.
+        drafts.delete(entry.word);
         update(await get("gold/word", { word: entry.word }));
-        error.message += values ? " Press Enter to save yours over that." : "";
+        if (values) error.message += ` Yours was “${values.filter(Boolean).join(", ")}”.`;
       }
       moveTo(entry);
       throw new Error(`Not saved. ${error.message}`);
@@ -196,7 +199,7 @@ function step(by) {
   moveTo(entries[Math.min(Math.max(entries.indexOf(current) + by, 0), entries.length - 1)]);
 }
 
-form.addEventListener("input", markChoices);
+form.addEventListener("input", () => current && markChoices());
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   if (!current) return;

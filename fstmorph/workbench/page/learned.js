@@ -59,14 +59,14 @@ const affix = (text) => element("bdi", { class: "affix" }, text);
 
 function change(edge, hyphenated) {
   if (edge.new.every((text) => text === edge.old)) return "";
-  const shown = (text) => [affix(text ? hyphenated(text) : "∅"), " "];
+  const shown = (text) => [affix(text ? hyphenated(text) : "Ø"), " "];
   return [edge.old && [shown(edge.old), "→ "], edge.new.map(shown)];
 }
 
 export function showSignatures({ text = "" }) {
   const row = (signature) => element("tr", {},
     cell("number", number(signature.count)),
-    cell("", signature.affixes.map((one) => [affix(one || "∅"), " "])),
+    cell("", signature.patterns.map((pattern) => [affix(pattern), " "])),
     cell("faint", signature.stems.join(", ")));
   const nothing = text
     ? emptiness(`No signature has “${text}”.`)

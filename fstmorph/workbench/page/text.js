@@ -6,6 +6,7 @@ const MEANINGS = {
   listed: "The lexicon has this word.",
   respelled: "The lexicon has this word in another spelling.",
   built: "A compound or derivation of listed words.",
+  normalised: "The model knows this word in its modern spelling.",
   soundslike: "The lexicon has a word that sounds like this.",
   guessed: "The lexicon lacks this word, so rules were applied.",
   unknown: "No tier has a reading.",
@@ -35,7 +36,7 @@ async function analyse() {
   // Offsets count code points.
   const characters = Array.from(text);
   const lines = [[]];
-  const tiers = new Map([...build.tiers, "unknown"].map((tier) => [tier, 0]));
+  const tiers = new Map(Object.keys(MEANINGS).map((tier) => [tier, 0]));
   let reached = 0;
   for (const token of [...tokens, { start: characters.length }]) {
     characters.slice(reached, token.start).join("").split(/\n+/).forEach((gap, place) => {
@@ -45,7 +46,7 @@ async function analyse() {
     if (!token.word) break;
     const word = words[token.word];
     lines.at(-1).push(gloss(token, word));
-    tiers.set(tierOf(word), tiers.get(tierOf(word)) + 1);
+    tiers.set(tierOf(word), (tiers.get(tierOf(word)) ?? 0) + 1);
     reached = token.end;
   }
   const hint = emptiness("Each word's morphs, lemma and tags will appear here.");
