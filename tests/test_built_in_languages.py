@@ -22,6 +22,8 @@ GERMAN = {
     "suffixes that are also nouns": "zauberischen=zauberisch",
     "case": "STRASSE=Straße WURDEN=werden städte=Stadt haus=Haus Könntest=können",
     "spellings": "Strassen=Straße koennte=können Adamskostuem=Adamskostüm daß=dass Schiffahrt=Schifffahrt Häuſer=Haus",
+    "spellings that a source lists": "Tip=Tipp Stengel=Stängel Greuel=Gräuel numerieren=nummerieren schneuzen=schnäuzen",
+    "names that sound like words": "Bey Wirth Schmid Schultz",
     "the exact spelling": "Masse Maßen=Maß",
     "gender forms": "Lehrer:innen=Lehrerin Ärzt*innen=Ärztin MitarbeiterInnen=Mitarbeiterin",
     "contractions": "geht's=gehen gibts=geben geh’n=gehen geschehn=geschehen find=finden beim=bei",
@@ -33,7 +35,16 @@ ENGLISH = {
     "inflection": "went=go mice=mouse better=good cities=city",
     "spellings": "WOMEN=woman dog's=dog re-elections=re-election",
     "slips": "peopel=people sooooo=so",
-    "names": "Spotify 3rd",
+    "names": "Spotify 3rd Cooke Paine",
+}
+BY_SOUND = {
+    "de": "Theil=Teil seyn=sein Thür=Tür vnd=und Noth=Not giebt=geben regiren=regieren Cultur=Kultur bey=bei Brodt=Brot "
+    "thun=tun Seyn=sein nöthig=nötig",
+    "en": "vpon=upon musick=music loue=love definately=definitely recieve=receive seperate=separate",
+}
+MORPHS = {
+    "de": "ab·ge·bau·t straße·n·bahn·linie nein Tänz·er·in·nen ein·zu·stell·en ge·gang·en Wandel Butter",
+    "en": "un·happi·ness runn·ing corner",
 }
 KINDS = [(code, kind, words) for code, kinds in [("de", GERMAN), ("en", ENGLISH)] for kind, words in kinds.items()]
 
@@ -49,6 +60,34 @@ def built(code):
 def test_lemmas(code, kind, words):
     pairs = [word.split("=") for word in words.split()]
     assert built(code).stem_text(" ".join(pair[0] for pair in pairs)).split() == [pair[-1] for pair in pairs]
+
+
+@pytest.mark.parametrize(("code", "words"), BY_SOUND.items(), ids=BY_SOUND)
+def test_the_stock_tools_read_old_spellings_by_their_sound(stock_tools, code, words):
+    lemmas = dict(word.split("=") for word in words.split())
+    found, foma = (
+        hfst_lookup(built(code).path / "analyser.hfstol", lemmas),
+        flookup(built(code).path / "analyser.foma", lemmas),
+    )
+    best = {word: found[word][0][0] for word in lemmas}
+    assert {word: (a.partition("+")[0], a.endswith("+SOUNDSLIKE"), a in foma[word]) for word, a in best.items()} == {
+        word: (lemma, True, True) for word, lemma in lemmas.items()
+    }
+
+
+def test_an_abbreviation_keeps_its_dot():
+    assert [token.word for token in built("de").tokens("usw. Ende, bzw. die Art.")] == [
+        "usw.",
+        "Ende",
+        "bzw.",
+        "die",
+        "Art",
+    ]
+
+
+@pytest.mark.parametrize(("code", "words"), MORPHS.items(), ids=MORPHS)
+def test_morphs(code, words):
+    assert ["·".join(built(code).segment(word.replace("·", ""))) for word in words.split()] == words.split()
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,7 @@ def sounds_like(rules: Fst, lexicon: Fst, settings: Sounds, spared: Iterable[str
     words = _lightest(_plain_words(lexicon), MOST_GROWTH * most_arcs, reach - CHANGE_COST)
     letters = [name for name in words.symbols if len(name) == 1]
     changes = homophones(rules, {*letters, *"".join(letters).lower()})
-    words = _in_either_case(trimmed(in_front(_length_costs(letters), words)), settings.capital_reach)
+    words = _in_either_case(trimmed(in_front(_length_costs(letters), words)), settings)
     sample = _lightest(words, _SAMPLE_ARCS)
     growth = max(len(in_front(changes, sample).arcs) / max(len(sample.arcs), 1), 1)
     words = _lightest(words, int(MOST_GROWTH * most_arcs / growth), reach - CHANGE_COST)
@@ -89,11 +89,12 @@ def _plain_words(lexicon: Fst) -> Fst:
     return replace(lexicon, arcs=arcs[~unwanted])
 
 
-def _in_either_case(words: Fst, capital_reach: float) -> Fst:
+def _in_either_case(words: Fst, settings: Sounds) -> Fst:
     """`theil` is also `Teil`. But a capital may mean a name, so only common words get one, in a copy of their own."""
     lowered = _recased(words, str.lower)
     both = replace(lowered, arcs=np.concatenate([words.arcs[words.arcs["source"] == 0], lowered.arcs]))
-    return both.union(_lightest(_recased(words, str.title), len(words.arcs) // 4, capital_reach + CASE_COST))
+    capitalised = _lightest(_recased(words, str.title), settings.most_arcs // 20, settings.capital_reach + CASE_COST)
+    return both.union(capitalised)
 
 
 def _recased(words: Fst, recase: Callable[[str], str]) -> Fst:

@@ -11,9 +11,9 @@ from fstmorph.pipeline.sources import file_hash
 _PACKAGE = Path(__file__).parent.parent
 
 
-def language_fingerprint(language: Language, settings: str, module: str) -> str:
-    """The settings, the sources and their readers, the word lists, the sound rules, and the code of the module."""
-    code = imported_code([module, *(f"fstmorph.readers.{source.reader}" for source in language.sources)])
+def language_fingerprint(language: Language, settings: str, *modules: str) -> str:
+    """The settings, the sources and their readers, the word lists, the sound rules, and the code of the modules."""
+    code = imported_code([*modules, *(f"fstmorph.readers.{source.reader}" for source in language.sources)])
     own = [language.folder / name for name in (language.sounds.rules, *(source.path for source in language.sources))]
     return fingerprint(settings, [*code, *language.word_lists, *filter(Path.is_file, own)])
 

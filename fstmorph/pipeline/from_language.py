@@ -1,6 +1,5 @@
 """From a language.toml to a build folder. A tier whose inputs are unchanged is taken from the earlier build."""
 
-import gc
 import json
 from collections.abc import Callable
 from functools import partial
@@ -18,17 +17,18 @@ from fstmorph.core.fst import Fst
 from fstmorph.core.tiers import BUILT, GUESSED, LISTED, RESPELLED, SOUNDS_LIKE, Tier
 from fstmorph.errors import InputError, ModelError
 from fstmorph.language import Language, load_language
-from fstmorph.learn.compounds import learn_compounding
 from fstmorph.learn.rules.record import RECORD_FILE
 from fstmorph.pipeline.fingerprints import fingerprint, language_fingerprint
 from fstmorph.pipeline.folder import Build, check_destination, read_build, write_build
 from fstmorph.pipeline.language_tiers import LanguageTiers
+from fstmorph.pipeline.phonetiser import PHONETISER_FILES, language_phonetiser
+from fstmorph.pipeline.sounds_like import rule_phonetiser
 from fstmorph.pipeline.sources import file_hash
-from fstmorph.pipeline.vocabulary import gather
-from fstmorph.progress import step
+from fstmorph.pipeline.vocabulary import collector_paused
 from fstmorph.runtime.locations import builds_folder
 
 RECORDING = "Recording the rules"
+PHONETISER = "phonetiser"
 
 
 class Job(NamedTuple):
@@ -49,26 +49,40 @@ def build_language(code_or_path: str, folder: Path | None = None) -> Path:
     rule_files = language.grammar.spelling, language.grammar.patterns, language.sounds.rules
     spelling, patterns, sounds = (_rules(language, name) for name in rule_files)
     jobs = _jobs(language)
-    settings = msgspec.to_builtins(language, enc_hook=lambda _: None)
-    del settings["folder"]
-    words = language_fingerprint(language, json.dumps(settings), LanguageTiers.__module__)
-    del settings["sources"]
-    settings["fingerprints"] = {
-        job.name: fingerprint(words, [language.folder / job.rule_file] if job.rule_file else []) for job in jobs
-    }
+    settings = _settings(language, jobs)
+    earlier = _earlier_build(folder)
+    if earlier.settings == json.loads(json.dumps(settings)):
+        return folder
 
-    done, notes = _reusable(folder, jobs, settings["fingerprints"])
+    unchanged = dict(settings["fingerprints"].items() & earlier.settings.get("fingerprints", {}).items())
+    done = {
+        job: tier
+        for job in jobs
+        for tier in getattr(earlier, job.role)
+        if job.name in unchanged and tier.name == job.tier.name
+    }
+    kept = [*(PHONETISER_FILES if PHONETISER in unchanged else ()), *([RECORD_FILE] if done else ())]
+    notes = {name: earlier.notes[name] for name in kept if name in earlier.notes}
+    del earlier
     # The later tiers take longest, so they start first.
-    if due := sorted((job for job in jobs if job not in done), key=lambda job: -job.tier.weight):
-        steps: dict[str, Callable[[LanguageTiers], Any]] = {f"Compiling the {job.name}": job.compile for job in due}
-        if RECORD_FILE not in notes:
-            steps[RECORDING] = LanguageTiers.record
-        results = _run(steps, language, spelling, patterns, sounds)
-        done |= zip(due, results.values(), strict=False)
-        notes = {RECORD_FILE: notes.get(RECORD_FILE) or results[RECORDING]}
-        notes |= {SPELLING_FILE: openfst.dumps(spelling)} if spelling else {}
-        analyser, generator = ([done[job] for job in jobs if job.role == role] for role in ("analyser", "generator"))
-        write_build(folder, Build(analyser, generator, _credits(language), settings, notes))
+    due = sorted((job for job in jobs if job not in done), key=lambda job: -job.tier.weight)
+    steps: dict[str, Callable[[LanguageTiers], Any]] = {f"Compiling the {job.name}": job.compile for job in due}
+    if RECORD_FILE not in notes:
+        steps[RECORDING] = LanguageTiers.record
+
+    # The vocabulary is millions of objects with no cycles. Searching them would also copy them into each child.
+    with collector_paused():
+        # Gathering the vocabulary leaves a core free.
+        phonetising = None if PHONETISER in unchanged else Child(_phonetiser, language, sounds)
+        tiers = LanguageTiers.learned(language, spelling, patterns, sounds) if steps else None
+        notes |= phonetising.result() if phonetising else {}
+        results = in_children({name: partial(run, tiers) for name, run in steps.items() if tiers})
+        del tiers
+    done |= zip(due, results.values(), strict=False)
+    notes |= {RECORD_FILE: results[RECORDING]} if RECORDING in results else {}
+    notes |= {SPELLING_FILE: openfst.dumps(spelling)} if spelling else {}
+    analyser, generator = ([done[job] for job in jobs if job.role == role] for role in ("analyser", "generator"))
+    write_build(folder, Build(analyser, generator, _credits(language), settings, dict(sorted(notes.items()))))
     return folder
 
 
@@ -95,35 +109,30 @@ def _rules(language: Language, name: str) -> Fst | None:
     return Child(compile_rules, path).result()
 
 
-def _reusable(
-    folder: Path, jobs: list[Job], fingerprints: dict[str, str]
-) -> tuple[dict[Job, CompiledTier], dict[str, bytes]]:
-    """The earlier build's tiers that still hold, and its notes if any does, since then the words are the same."""
+def _settings(language: Language, jobs: list[Job]) -> dict[str, Any]:
+    """For the manifest, with a fingerprint of each part of the build. Only the runtime reads `morphs`."""
+    settings = msgspec.to_builtins(language, enc_hook=lambda _: None)
+    del settings["folder"]
+    words = language_fingerprint(language, json.dumps(settings | {"morphs": None}), LanguageTiers.__module__)
+    sources = json.dumps([language.code, settings.pop("sources")])
+    settings["fingerprints"] = {
+        job.name: fingerprint(words, [language.folder / job.rule_file] if job.rule_file else []) for job in jobs
+    } | {
+        PHONETISER: language_fingerprint(language, sources, language_phonetiser.__module__, rule_phonetiser.__module__)
+    }
+    return settings
+
+
+def _earlier_build(folder: Path) -> Build:
     try:
-        earlier = read_build(folder)
+        return read_build(folder)
     except ModelError:
-        return {}, {}
-    unchanged = [
-        job for job in jobs if earlier.settings.get("fingerprints", {}).get(job.name) == fingerprints[job.name]
-    ]
-    tiers = {job: tier for job in unchanged for tier in getattr(earlier, job.role) if tier.name == job.tier.name}
-    return tiers, earlier.notes if tiers else {}
+        return Build([], [], [], {})
 
 
-def _run(steps: dict[str, Callable[[LanguageTiers], Any]], language: Language, *rules: Fst | None) -> dict[str, Any]:
-    # The vocabulary is millions of objects with no cycles. Searching them would also copy them into each child.
-    gc.disable()
-    try:
-        vocabulary = gather(language)
-        if not vocabulary.listed:
-            raise InputError(f"{language.folder / 'language.toml'} gives no words. Add a source or a word list.")
-        with step("Learning compounds"):
-            tables = [table for table in vocabulary.tables if table.lemma not in vocabulary.caseless]
-            compounding = learn_compounding(tables, vocabulary.listed, language)
-        tiers = LanguageTiers(language, vocabulary, compounding, *rules)
-        return in_children({name: partial(compile_step, tiers) for name, compile_step in steps.items()})
-    finally:
-        gc.enable()
+def _phonetiser(language: Language, sounds: Fst | None) -> dict[str, bytes]:
+    """From a source's pronunciations, or else from the rules."""
+    return language_phonetiser(language) or (rule_phonetiser(sounds) if sounds else {})
 
 
 def _credits(language: Language) -> list[dict[str, Any]]:

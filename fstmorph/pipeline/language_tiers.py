@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import Self
 
 from fstmorph.compiler.cascade import CompiledTier, analyser_tier, generator_tier
 from fstmorph.compiler.compounds import compile_built, spelled_out
@@ -18,12 +19,14 @@ from fstmorph.compiler.respelling import also_respelled, only_respelled, worth_r
 from fstmorph.compiler.sounds_like import sounds_like, worth_sounding
 from fstmorph.core.fst import Fst
 from fstmorph.core.tiers import BUILT, GUESSED, LISTED, RESPELLED, SOUNDS_LIKE
+from fstmorph.errors import InputError
 from fstmorph.language import Language
 from fstmorph.learn.analogy import capitalised
-from fstmorph.learn.compounds import Compounding
+from fstmorph.learn.compounds import Compounding, learn_compounding
 from fstmorph.learn.rules.record import write_record
 from fstmorph.learn.rules.split import split_tables
-from fstmorph.pipeline.vocabulary import Vocabulary
+from fstmorph.pipeline.vocabulary import Vocabulary, gather
+from fstmorph.progress import step
 
 # A spelling in today's texts is taken for a word that sounds the same only if that is this many times as frequent,
 SURE_RIVALRY = 10
@@ -46,6 +49,15 @@ class LanguageTiers:
     spelling: Fst | None
     patterns: Fst | None
     sounds: Fst | None
+
+    @classmethod
+    def learned(cls, language: Language, *rules: Fst | None) -> Self:
+        vocabulary = gather(language)
+        if not vocabulary.listed:
+            raise InputError(f"{language.folder / 'language.toml'} gives no words. Add a source or a word list.")
+        with step("Learning compounds"):
+            tables = [table for table in vocabulary.tables if table.lemma not in vocabulary.caseless]
+            return cls(language, vocabulary, learn_compounding(tables, vocabulary.listed, language), *rules)
 
     def listed_analyser(self) -> CompiledTier:
         listed, grammar = self.vocabulary.listed, self.language.grammar

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from fstmorph.compiler.cascade import CompiledTier, analyser_tier, role_tier
 from fstmorph.compiler.child import Child
@@ -16,21 +15,18 @@ from fstmorph.core.fst import Fst
 from fstmorph.core.tiers import GUESSED, LISTED, SOUNDS_LIKE, TIERS
 from fstmorph.language import Sounds
 from fstmorph.pipeline.folder import Build
+from fstmorph.pipeline.phonetiser import PHONETISER_FILES, coarse_rules
+from fstmorph.pipeline.user_sources import Sources
 from fstmorph.progress import step
 from fstmorph.runtime.analyser import Analyser
-
-if TYPE_CHECKING:
-    from fstmorph.pipeline.user_sources import Sources
 
 # A user's weights are on no known scale, so size alone bounds the tier.
 WRITTEN = Sounds(reach=100, capital_reach=100)
 LEARNED = Sounds(reach=100, capital_reach=100, most_arcs=200_000)
 
 
-def with_sounds_like(build: Build, sources: "Sources") -> Build:
+def with_sounds_like(build: Build, sources: Sources) -> Build:
     """Written rules replace a base's tier, and learned ones do not. Only a dictionary gives a better phonetiser."""
-    from fstmorph.pipeline.phonetiser import PHONETISER_FILES, coarse_rules
-
     others = [tier for tier in build.analyser if tier.name != SOUNDS_LIKE.name]
     if not sources.sound_rules and len(others) < len(build.analyser):
         return build

@@ -44,7 +44,7 @@ class Vocabulary:
 def gather(language: Language) -> Vocabulary:
     # Read first, so that a slip in a word list is reported at once.
     statements = [statement for path in language.word_lists for statement in read_word_list(path)]
-    with _collector_paused():
+    with collector_paused():
         inventory, evidence = _read_sources(language)
         if language.sounds.rules:
             rules = language.folder / language.sounds.rules
@@ -108,7 +108,8 @@ def _drop_outdated(inventory: Inventory, evidence: Evidence, language: Language)
                 for pattern, replacement in changes
                 for match in pattern.finditer(lemma)
             )
-            if any(word in evidence.headwords and inventory.find(word, (pos,)) for word in respelled):
+            standards = (inventory.find(word, (pos,)) for word in respelled if word in evidence.headwords)
+            if any(other not in outdated for found in standards for other in found):
                 outdated |= dict.fromkeys([lexeme, *names])
     for lexeme in outdated:
         inventory.remove(lexeme)
@@ -131,7 +132,9 @@ def _count_abbreviations(growth: Growth) -> None:
     counts = growth.evidence.frequency.folded
     for table in [lexeme.table for lexeme in growth.inventory if lexeme.table.lemma.endswith(".")]:
         dotted, bare = table.lemma.casefold(), table.lemma.casefold()[:-1]
-        has_twin = any(len(twin.table.cells) == 1 for twin in growth.inventory.find(table.lemma[:-1], (table.pos,)))
+        has_twin = any(
+            twin.table.cells.keys() == table.cells.keys() for twin in growth.inventory.find(table.lemma[:-1])
+        )
         if bare in counts and dotted not in counts and (has_twin or bare not in growth.explained):
             counts[dotted], counts[bare] = 0.75 * counts[bare], 0.25 * counts[bare]
 
@@ -165,7 +168,7 @@ def _weighed(inventory: Inventory, evidence: Evidence, language: Language, prefe
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """Millions of new objects with no cycles would have the garbage collector search them again and again."""
     was_enabled = gc.isenabled()
     gc.disable()
