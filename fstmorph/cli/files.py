@@ -12,10 +12,10 @@ from fstmorph.readers.files import unzipped
 from fstmorph.runtime.streams import line_pieces, text_pieces
 
 
-def read_lines(path: str) -> Iterator[str]:
+def read_lines(path: str, records: bool = False) -> Iterator[str]:
     """Pieces of whole lines."""
     with _opened(path) as stream:
-        yield from line_pieces(stream, name_of(path))
+        yield from line_pieces(stream, name_of(path), records)
 
 
 def read_text(path: str) -> Iterator[bytes]:

@@ -1,12 +1,16 @@
 """`analyse` and `generate`: a query a line, answered in the layout of hfst-lookup."""
 
 from argparse import Namespace
+from collections.abc import Iterator
+from itertools import chain
 
-from fstmorph import load
+from fstmorph import Analyser, load
 from fstmorph.cli.files import read_lines, write
+from fstmorph.cli.jobs import add_job_arguments, write_answers
 from fstmorph.cli.options import Commands, add_command, add_filter_arguments
 from fstmorph.runtime.halves import Halves
 from fstmorph.runtime.listing import list_analyses, list_forms
+from fstmorph.runtime.streams import starts_as_conllu
 
 # So many bytes are worth handing to a second core.
 LEAST_TO_SHARE = 4096
@@ -14,19 +18,48 @@ LEAST_TO_SHARE = 4096
 
 def register(commands: Commands) -> None:
     summary, example = "Print each word's readings, best first.", "echo Häusern | fstmorph analyse de"
-    add_filter_arguments(add_command(commands, "analyse", analyse, summary, example, ["analyze"]), "a word a line")
+    parser = add_command(commands, "analyse", analyse, summary, example, ["analyze"])
+    add_filter_arguments(parser, "a word a line, CoNLL-U, or with --format running text")
+    parser.add_argument("--format", choices=["conllu", "cg3", "apertium"], help="analyse running text, and print this")
+    parser.add_argument("--input", choices=["text", "conllu"], help="by default, the first lines tell")
+    conllu = parser.add_argument_group("CoNLL-U")
+    conllu.add_argument("--only", choices=["lemma", "feats"], help="fill in just this column")
+    conllu.add_argument("--overwrite", action="store_true", help="also replace the LEMMA and FEATS that are given")
+    conllu.add_argument(
+        "--no-particles", action="store_true", help="leave a separated particle out of its verb's lemma"
+    )
+    add_job_arguments(parser, cluster=False)
     summary, example = "Print each analysis's forms, best first.", "echo Haus+N+DAT+PL | fstmorph generate de"
     add_filter_arguments(add_command(commands, "generate", generate, summary, example), "an analysis a line")
 
 
 def analyse(options: Namespace) -> None:
-    halves = Halves(load(options.model).tools.lookup)
-    for lines in map(str.encode, read_lines(options.file)):
-        middle = lines.find(b"\n", len(lines) // 2) + 1
+    model = load(options.model)
+    if options.format or options.input or options.only or options.overwrite or options.no_particles:
+        return _analyse_sentences(options, model, None)
+    pieces = read_lines(options.file)
+    first = next(pieces, "")
+    if starts_as_conllu(first):
+        return _analyse_sentences(options, model, chain([first], pieces))
+    lines = map(str.encode, chain([first], pieces))
+    if options.jobs > 1:
+        return write_answers(options, model, lambda model, piece: list_analyses(model.tools.lookup, piece), lines)
+    halves = Halves(model.tools.lookup)
+    for piece in lines:
+        middle = piece.find(b"\n", len(piece) // 2) + 1
         if middle < LEAST_TO_SHARE:
-            write(list_analyses(halves.lookup, lines))
+            write(list_analyses(halves.lookup, piece))
         else:
-            write(b"".join(halves.run(list_analyses, lines[:middle], lines[middle:])))
+            write(b"".join(halves.run(list_analyses, piece[:middle], piece[middle:])))
+
+
+def _analyse_sentences(options: Namespace, model: Analyser, conllu: Iterator[str] | None) -> None:
+    from fstmorph.cli.sentences import analyse_stream, fill_conllu
+
+    if conllu:
+        fill_conllu(options, model, conllu)
+    else:
+        analyse_stream(options, model)
 
 
 def generate(options: Namespace) -> None:

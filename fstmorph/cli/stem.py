@@ -1,10 +1,15 @@
 """`stem`: running text with each word replaced by its lemma, or its tokens with their offsets."""
 
 from argparse import Namespace
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain
 
-from fstmorph import load
-from fstmorph.cli.files import read_text, write
+from fstmorph import Analyser, InputError, load
+from fstmorph.cli.files import name_of, read_lines, read_text, write
+from fstmorph.cli.jobs import add_job_arguments, for_each_answer, write_answers
 from fstmorph.cli.options import Commands, add_command, add_filter_arguments
+from fstmorph.runtime.streams import numbered
 
 FRAMES = {
     "tsv": (b"", b"\t", b"\t", b"\t", b"\n"),
@@ -16,19 +21,70 @@ def register(commands: Commands) -> None:
     summary = "Replace each word of a text by its best lemma."
     parser = add_command(commands, "stem", stem, summary, "echo 'Die Häuser brannten.' | fstmorph stem de")
     add_filter_arguments(parser, "running text")
-    parser.add_argument(
+    layouts = parser.add_mutually_exclusive_group()
+    layouts.add_argument(
         "--format",
         choices=["text", *FRAMES],
         default="text",
         help="tsv and json give a token a line: start and end in characters, word, lemma",
     )
+    layouts.add_argument("--field", metavar="NAME", help="stem only this field of JSON Lines, or column of CSV or TSV")
+    parser.add_argument("--into", metavar="NAME", help="keep that field, and add its lemmas as a new one")
+    parser.add_argument("--input", choices=["jsonl", "csv", "tsv"], help="by default, the first line tells")
+    add_job_arguments(parser, cluster=True)
 
 
 def stem(options: Namespace) -> None:
-    stemmer = load(options.model).tools.stemmer
-    for text in read_text(options.file):
-        if options.format == "text":
-            write(stemmer.stem_bytes(text))
-        else:
-            rows = stemmer.token_rows(text, FRAMES[options.format], options.format == "json")
-            write(rows.decode(errors="replace").encode())
+    model = load(options.model)
+    if options.field is not None:
+        _stem_field(options, model)
+    elif options.into or options.input:
+        raise InputError("--into and --input are for records. Say which field to stem with --field NAME.")
+    elif options.format == "text":
+        write_answers(options, model, _stem_text, read_text(options.file))
+    else:
+        write_answers(options, model, partial(_token_rows, options.format), _with_offsets(read_text(options.file)))
+
+
+def _stem_text(model: Analyser, text: bytes) -> bytes:
+    return model.tools.stemmer.stem_bytes(text)
+
+
+def _token_rows(layout: str, model: Analyser, piece: tuple[int, bytes]) -> bytes:
+    stemmer = model.tools.stemmer
+    stemmer.characters, text = piece
+    return stemmer.token_rows(text, FRAMES[layout], layout == "json").decode(errors="replace").encode()
+
+
+def _with_offsets(pieces: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
+    offset = 0
+    for piece in pieces:
+        yield offset, piece
+        offset += len(piece.decode(errors="surrogateescape"))
+
+
+def _stem_field(options: Namespace, model: Analyser) -> None:
+    from fstmorph.integrations import fields
+
+    name, pieces = name_of(options.file), read_lines(options.file, records=True)
+    start = ""
+    while not start.strip() and (piece := next(pieces, "")):
+        start += piece
+    if not start.strip():
+        return
+    pieces = chain([start], pieces)
+    if options.input == "jsonl" or (not options.input and start.lstrip().startswith(("{", "[{", "[\n", "[\r"))):
+        has_field = False
+
+        def use(answer: tuple[bytes, bool]) -> None:
+            nonlocal has_field
+            write(answer[0])
+            has_field |= answer[1]
+
+        work = partial(fields.stem_json_lines, options.field, options.into)
+        for_each_answer(options, model, work, numbered(pieces, name), use)
+        if not has_field:
+            raise InputError(f"No line of {name} has the field {options.field!r}, so nothing was stemmed.")
+    else:
+        rows = fields.table_pieces(pieces, name, options.field, options.into, options.input)
+        write_answers(options, model, partial(fields.stem_rows, bool(options.into)), rows)

@@ -2,13 +2,16 @@
 
 import re
 from codecs import getincrementaldecoder
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from io import BufferedIOBase, IncrementalNewlineDecoder
+from typing import NamedTuple
 
 from fstmorph.errors import InputError
 
 BLOCK_BYTES = 1 << 18
 MAX_LINE_LENGTH = 1 << 20
+# For a line of JSON or CSV, which may hold a whole book, and for a sentence of CoNLL-U.
+MAX_RECORD_LENGTH = 1 << 24
 
 _BEFORE_LAST_SPACE = re.compile(rb"(?s).*[\0- ]")
 # ASCII that is in no word, and the space and the stops of East Asian text.
@@ -16,6 +19,14 @@ _BEFORE_LAST_BREAK = re.compile(rb"(?s).*(?:[!-&()+;-@[-^`{-~]|,(?=[^0-9])|\xe3\
 _BEFORE_LAST_CHARACTER = re.compile(rb"(?s).*(?=[^\x80-\xbf])|.*")
 # Far longer than any word that is looked up.
 _OVERLONG = 1 << 13
+
+
+class Lines(NamedTuple):
+    """Whole lines, with the file's name and the number of the first, for messages."""
+
+    text: str
+    name: str
+    number: int
 
 
 def text_pieces(stream: BufferedIOBase) -> Iterator[bytes]:
@@ -36,9 +47,14 @@ def text_pieces(stream: BufferedIOBase) -> Iterator[bytes]:
         yield held
 
 
-def line_pieces(stream: BufferedIOBase, name: str) -> Iterator[str]:
-    """Whole lines of UTF-8, as soon as they arrive, each ending in a line feed."""
-    decoder = IncrementalNewlineDecoder(getincrementaldecoder("utf-8-sig")("surrogateescape"), translate=True)
+def line_pieces(stream: BufferedIOBase, name: str, records: bool = False) -> Iterator[str]:
+    """Whole lines of UTF-8, as soon as they arrive, each ending in a line feed.
+
+    `records` may be longer, and keep their carriage returns.
+    """
+    longest = MAX_RECORD_LENGTH if records else MAX_LINE_LENGTH
+    remedy = "Give one record a line." if records else "Give one word a line, or use `fstmorph stem` for running text."
+    decoder = IncrementalNewlineDecoder(getincrementaldecoder("utf-8-sig")("surrogateescape"), translate=not records)
     held = ""
     line_count = 0
     while True:
@@ -53,14 +69,52 @@ def line_pieces(stream: BufferedIOBase, name: str) -> Iterator[str]:
             line_count += held.count("\n", 0, end)
             held = held[end:]
         if invalid is not None:
-            raise InputError(f"{name}, line {line_count + 1}: this is not UTF-8. Save the file in that encoding.")
-        if len(held) > MAX_LINE_LENGTH:
-            raise InputError(
-                f"{name}, line {line_count + 1}: the line has over {MAX_LINE_LENGTH:,} characters. "
-                "Give one word a line, or use `fstmorph stem` for running text."
-            )
+            raise _not_utf8(name, line_count + 1)
+        if len(held) > longest:
+            raise InputError(f"{name}, line {line_count + 1}: the line has over {longest:,} characters. {remedy}")
         if not block:
             return
+
+
+def starts_as_conllu(text: str) -> bool:
+    """By its usual comments, or by a first row with a number and several tabs, though it may lack a column."""
+    row = r"(?:#.*\n|\s*\n)*+(?:\d[\d.-]*(?:\t[^\t\n]*){5})"
+    return text.lstrip().startswith(("# sent_id", "# newdoc", "# text =")) or (
+        "\t" in text and bool(re.match(row, text))
+    )
+
+
+def numbered(pieces: Iterable[str], name: str) -> Iterator[Lines]:
+    number = 1
+    for piece in pieces:
+        yield Lines(piece, name, number)
+        number += piece.count("\n")
+
+
+def decoded(pieces: Iterable[bytes], name: str) -> Iterator[str]:
+    """Running text, for the formats that can't pass an invalid byte through."""
+    line_count = 0
+    for number, piece in enumerate(pieces):
+        try:
+            yield piece.decode("utf-8" if number else "utf-8-sig")
+        except UnicodeDecodeError as error:
+            raise _not_utf8(name, line_count + piece.count(b"\n", 0, error.start) + 1) from None
+        line_count += piece.count(b"\n")
+
+
+def gathered(pieces: Iterable[bytes], least: int) -> Iterator[bytes]:
+    """Larger pieces, for work that prints nothing until the end."""
+    held = bytearray()
+    for piece in pieces:
+        held += piece
+        if len(held) >= least:
+            yield bytes(held)
+            held.clear()
+    yield bytes(held)
+
+
+def _not_utf8(name: str, line: int) -> InputError:
+    return InputError(f"{name}, line {line}: this is not UTF-8. Save the file in that encoding.")
 
 
 def _first_invalid(text: str) -> int | None:

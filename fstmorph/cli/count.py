@@ -1,0 +1,35 @@
+"""`count`: how often each lemma, or each word, occurs in a text."""
+
+from argparse import Namespace
+from collections import Counter
+from functools import partial
+
+from fstmorph import Analyser, load
+from fstmorph.cli.files import name_of, read_text, write
+from fstmorph.cli.jobs import add_job_arguments, for_each_answer
+from fstmorph.cli.options import Commands, add_command, add_filter_arguments
+from fstmorph.integrations.counting import count_text
+from fstmorph.runtime.streams import decoded, gathered
+
+# The larger a piece, the more of it repeats.
+PIECE_BYTES = 1 << 22
+
+
+def register(commands: Commands) -> None:
+    summary = "Count the lemmas of a text, commonest first."
+    parser = add_command(commands, "count", count, summary, "fstmorph count de novel.txt | head")
+    add_filter_arguments(parser, "running text")
+    parser.add_argument("--words", action="store_true", help="count the words as written, as `build --words` reads")
+    add_job_arguments(parser, cluster=True)
+
+
+def count(options: Namespace) -> None:
+    counts: Counter[str] = Counter()
+    pieces = gathered(map(str.encode, decoded(read_text(options.file), name_of(options.file))), PIECE_BYTES)
+    for_each_answer(options, load(options.model), partial(_count, not options.words), pieces, counts.update)
+    words = sorted(sorted(counts), key=counts.__getitem__, reverse=True)
+    write("".join([f"{word}\t{counts[word]}\n" for word in words]).encode())
+
+
+def _count(lemmas: bool, model: Analyser, text: bytes) -> Counter[str]:
+    return count_text(model, text, lemmas)

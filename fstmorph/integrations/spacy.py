@@ -1,0 +1,70 @@
+"""The spaCy component `fstmorph`, which sets each token's lemma, and its morphology if nothing else has.
+
+>>> nlp.add_pipe("fstmorph", config={"model": "de"})
+"""
+
+from collections.abc import Iterable
+from operator import attrgetter
+
+from fstmorph.integrations.annotator import Annotator, Link, Word
+from fstmorph.integrations.extras import importing
+from fstmorph.integrations.memo import BatchMemo, Memo
+from fstmorph.integrations.models import Model, opened
+
+with importing("spacy", "spacy"):
+    import numpy as np
+    from spacy.attrs import LEMMA, MORPH, ORTH, POS
+    from spacy.language import Language
+    from spacy.tokens import Doc
+    from spacy.vocab import Vocab
+
+
+class Lemmatiser:
+    """It works on a document's arrays of string hashes, since a `Token` takes longer to make than a lemma to find."""
+
+    def __init__(self, vocab: Vocab, model: Model, morphology: bool = True, particles: bool | str = True) -> None:
+        self._settings = vocab, opened(model), morphology, particles
+        self._vocab, self._morphology, self._particles = vocab, morphology, particles
+        self._annotator = Annotator(self._settings[1])
+        self._words = BatchMemo(self._new_words)
+        self._lemma_hashes = Memo(vocab.strings.add)
+        self._morph_hashes = Memo(vocab.morphology.add)
+
+    def __reduce__(self) -> tuple[type["Lemmatiser"], tuple]:
+        return type(self), self._settings
+
+    def __call__(self, doc: Doc) -> Doc:
+        orths, tags, morphs = doc.to_array([ORTH, POS, MORPH]).T.tolist()
+        words = self._words.each(list(zip(orths, tags, morphs, strict=True)))
+        lemmas, links = self._annotator.lemmas(words, self._links(doc, words))
+        # A memory zone drops the strings that were added in it.
+        in_zone = getattr(self._vocab, "in_memory_zone", False)
+        hashes = map(self._vocab.strings.add if in_zone else self._lemma_hashes.__getitem__, lemmas)
+        _assign(doc, LEMMA, hashes)
+        if self._morphology and not all(morphs):
+            ours = self._morph_hashes.each(map(attrgetter("feats"), self._annotator.cells(words, links)))
+            _assign(doc, MORPH, [old or new for old, new in zip(morphs, ours, strict=True)])
+        return doc
+
+    def _new_words(self, keys: list[tuple[int, int, int]]) -> list[Word]:
+        text = self._vocab.strings.__getitem__
+        return self._annotator.words([(text(orth), text(tag), text(morph)) for orth, tag, morph in keys])
+
+    def _links(self, doc: Doc, words: list[Word]) -> list[Link]:
+        if isinstance(self._particles, str) and doc.has_annotation("DEP"):
+            return [(token.head.i, token.i, True) for token in doc if token.dep_ == self._particles]
+        return self._annotator.brackets(words) if self._particles else []
+
+
+def _assign(doc: Doc, attribute: int, hashes: Iterable[int]) -> None:
+    doc.from_array([attribute], np.fromiter(hashes, np.uint64, len(doc)))  # type: ignore[arg-type]
+
+
+@Language.factory(
+    "fstmorph",
+    assigns=["token.lemma", "token.morph"],
+    default_config={"model": None, "morphology": True, "particles": True},
+)
+def make_lemmatiser(nlp: Language, name: str, model: str | None, morphology: bool, particles: bool | str) -> Lemmatiser:
+    """`model` defaults to the pipeline's language. `particles` may be the parser's label for a separated particle."""
+    return Lemmatiser(nlp.vocab, model or nlp.lang or "", morphology, particles)
