@@ -1,7 +1,7 @@
 """Shares a long job between two cores. The search releases the GIL, and mostly waits for memory."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeVar
 
 from fstmorph.runtime.lookup import Lookup
@@ -13,6 +13,14 @@ Job = TypeVar("Job")
 Answer = TypeVar("Answer")
 
 
+def in_two_threads(first: Callable[[], Answer], second: Callable[[], Answer]) -> tuple[Answer, Answer]:
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(1) as other:
+        later = other.submit(second)
+        return first(), later.result()
+
+
 class Halves:
     """For one thread. The second lasts only as long as a job, so a process may fork at any time between jobs."""
 
@@ -21,14 +29,10 @@ class Halves:
 
     @cached_property
     def _spare(self) -> Lookup:
-        return Lookup(self.lookup.tiers)
+        return Lookup(self.lookup.tiers, self.lookup.make_normaliser)
 
     def run(self, work: Callable[[Lookup, Job], Answer], first: Job, second: Job) -> tuple[Answer, Answer]:
-        from concurrent.futures import ThreadPoolExecutor
-
-        with ThreadPoolExecutor(1) as other:
-            later = other.submit(work, self._spare, second)
-            return work(self.lookup, first), later.result()
+        return in_two_threads(partial(work, self.lookup, first), partial(work, self._spare, second))
 
     def best_lemmas(self, words: list[bytes]) -> list[tuple[bytes, float, int]]:
         """As `Lookup.best_lemmas`."""

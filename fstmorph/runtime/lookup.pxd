@@ -19,6 +19,11 @@ cdef class Lookup:
     cdef Buffer spelled
     cdef Reading* reading_slabs
     cdef dict known_tags
+    cdef Py_ssize_t tier_count
+    cdef readonly object make_normaliser
+    cdef object normaliser
+    # A bit for each word of the batch that has been replaced by its modern spelling.
+    cdef unsigned long long normalised_words
 
     cdef Reading* readings(self, Py_ssize_t word) noexcept nogil
     cdef Py_ssize_t find(
@@ -34,3 +39,7 @@ cdef class Lookup:
     cdef str _letters(self, unsigned int path)
     cdef tuple _features(self, unsigned int path, bint on_input)
     cdef tuple _parts(self, unsigned int path, str word)
+    cdef Py_ssize_t find_as_written(self, const unsigned char* text, Py_ssize_t length, Py_ssize_t tier_count) except -1
+    cdef int _find_as_written(self, Py_ssize_t tier_count, bint lemma_only) except -1 nogil
+    cdef int _find_modern(self, bint lemma_only) except -1
+    cdef int _mark_as_normalised(self, Py_ssize_t word, bint lemma_only) except -1

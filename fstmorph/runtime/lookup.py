@@ -1,7 +1,10 @@
 """Asks the tiers of a cascade in turn, and spells out the paths of the first that answers."""
 
+from collections.abc import Callable
+from typing import Any
+
 import cython
-from cython.cimports.fstmorph.runtime.batch import MAX_WORDS, Batch
+from cython.cimports.fstmorph.runtime.batch import BATCH_BYTES, MAX_WORDS, Batch
 from cython.cimports.fstmorph.runtime.buffer import Buffer, allocate
 from cython.cimports.fstmorph.runtime.lookup import Reading
 from cython.cimports.fstmorph.runtime.search import MAX_PATHS, Search, Step
@@ -11,8 +14,8 @@ from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memcmp, memcpy, memmove
 
 from fstmorph.core.analysis import Analysis, Form, Part
-from fstmorph.core.tags import Tags
-from fstmorph.core.tiers import MARKS
+from fstmorph.core.tags import Tags, feature_symbol
+from fstmorph.core.tiers import MARKS, NORMALISED, TIERS
 from fstmorph.runtime.batch import normalised
 
 # Only a cycle that writes makes a longer reading.
@@ -25,10 +28,14 @@ _new_tuple = tuple.__new__
 
 
 class Lookup:
-    """One thread's view of a cascade. Readings point into `spelled`, and last until the next search."""
+    """One thread's view of a cascade. Readings point into `spelled`, and last until the next search.
 
-    def __init__(self, tiers: tuple[Transducer, ...]) -> None:
-        self.tiers = tiers
+    With `make_normaliser`, an old spelling gets the readings of its modern one.
+    """
+
+    def __init__(self, tiers: tuple[Transducer, ...], make_normaliser: Callable[[], Any] | None = None) -> None:
+        self.tiers, self.tier_count = tiers, len(tiers)
+        self.make_normaliser = make_normaliser
         self.sure_tier_count = sum([not tier.guesses for tier in tiers])
         # Someone else's transducer may well list decomposed letters.
         self.batch = Batch(tiers[0].is_ours)
@@ -59,6 +66,63 @@ class Lookup:
 
     def find_batch(self, tier_count: cython.Py_ssize_t, lemma_only: cython.bint) -> cython.int:
         """Give each word the readings of the first of `tier_count` tiers to answer, or only their lemmas."""
+        self.normalised_words = 0
+        if self.make_normaliser is not None and tier_count == self.tier_count:
+            with cython.gil:
+                return self._find_modern(lemma_only)
+        return self._find_as_written(tier_count, lemma_only)
+
+    def find_as_written(
+        self, text: cython.p_const_uchar, length: cython.Py_ssize_t, tier_count: cython.Py_ssize_t
+    ) -> cython.Py_ssize_t:
+        """As `find` for lemmas, but never through the normaliser."""
+        self.batch.clear()
+        self.batch.add(text, length)
+        self._find_as_written(tier_count, True)
+        return self.batch.words[0].reading_count
+
+    def _find_modern(self, lemma_only: cython.bint) -> cython.int:
+        """Put the modern spellings into the batch, and mark their readings."""
+        if self.normaliser is None:
+            self.normaliser = self.make_normaliser()
+        i: cython.Py_ssize_t
+        words = []
+        for i in range(self.batch.count):
+            start: cython.p_uchar = cython.address(self.batch.text[self.batch.words[i].start])
+            words.append(start[: self.batch.words[i].length].decode("utf-8", "surrogateescape"))
+        modern: dict[str, str] = self.normaliser.for_analysis(words)
+        spare: cython.Py_ssize_t = BATCH_BYTES - self.batch.size
+        self.batch.clear()
+        for i, word in enumerate(words):
+            text: bytes = word.encode("utf-8", "surrogateescape")
+            if word in modern and len(new := modern[word].encode("utf-8", "surrogateescape")) <= len(text) + spare:
+                spare -= len(new) - len(text)
+                text = new
+                self.normalised_words |= cython.cast(cython.ulonglong, 1) << i
+            self.batch._store(text, len(text))
+        with cython.nogil:
+            self._find_as_written(self.tier_count, lemma_only)
+        for i in range(self.batch.count):
+            if self.normalised_words >> i & 1 and self.batch.words[i].reading_count:
+                self._mark_as_normalised(i, lemma_only)
+        return 0
+
+    def _mark_as_normalised(self, word: cython.Py_ssize_t, lemma_only: cython.bint) -> cython.int:
+        """The mark takes the place of the tier's own."""
+        tier = TIERS.get(self.tiers[self.batch.words[word].tier].tier)
+        own_mark = feature_symbol(tier.mark).encode() if tier and tier.mark else b""
+        i: cython.Py_ssize_t
+        for i in range(self.batch.words[word].reading_count):
+            reading: cython.pointer[Reading] = self.readings(word) + i
+            reading.weight += NORMALISED.weight
+            if not lemma_only:
+                text: bytes = (self.spelled.data + reading.start)[: reading.length]
+                text = text.removesuffix(own_mark) + feature_symbol(NORMALISED.mark).encode()
+                reading.start, reading.length = self.spelled.size, len(text)
+                self.spelled.append(text, len(text))
+        return 0
+
+    def _find_as_written(self, tier_count: cython.Py_ssize_t, lemma_only: cython.bint) -> cython.int:
         self.spelled.size = 0
         answered: cython.Py_ssize_t = 0
         tier: cython.Py_ssize_t
@@ -70,7 +134,6 @@ class Lookup:
     def best_lemmas(self, words: list[bytes]) -> list[tuple[bytes, float, int]]:
         """Each word's best lemma, with its weight and the number of its tier. A word with none is its own."""
         found: list[tuple[bytes, float, int]] = []
-        tier_count: cython.Py_ssize_t = len(self.tiers)
         i: cython.Py_ssize_t
         while len(found) < len(words):
             self.batch.clear()
@@ -79,7 +142,7 @@ class Lookup:
                 if self.batch.add(word, len(word)):
                     break
             with cython.nogil:
-                self.find_batch(tier_count, True)
+                self.find_batch(self.tier_count, True)
             for i in range(self.batch.count):
                 best: cython.pointer[Reading] = self.readings(i)
                 if self.batch.words[i].reading_count and best.length:
@@ -87,7 +150,7 @@ class Lookup:
                         ((self.spelled.data + best.start)[: best.length], best.weight, self.batch.words[i].tier)
                     )
                 else:
-                    found.append((words[len(found)], INFINITY, tier_count))
+                    found.append((words[len(found)], INFINITY, self.tier_count))
         return found
 
     def _find_in(
@@ -232,15 +295,16 @@ class Lookup:
         text: bytes = word.encode("utf-8", "surrogatepass")
         found = []
         i: cython.Py_ssize_t
-        for i in range(self.find(text, len(text), len(self.tiers), False)):
+        for i in range(self.find(text, len(text), self.tier_count, False)):
             path: cython.uint = self.readings(0)[i].path
             tags = self._features(path, False)
             fields = (
                 self._letters(path),
                 tags,
                 self.readings(0)[i].weight,
-                self.search.fst.tier,
-                self._parts(path, word),
+                NORMALISED.name if self.normalised_words else self.search.fst.tier,
+                # Those of the modern spelling are not the word's.
+                () if self.normalised_words else self._parts(path, word),
             )
             found.append(_new_tuple(Analysis, fields))
         return found

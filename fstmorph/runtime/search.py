@@ -4,96 +4,32 @@ All words advance together, and the arcs that a step will need are fetched while
 word is read, its lightest arc goes first, and what can't beat the best path so far may be dropped.
 Cycles and exponential ambiguity exhaust that search. It is then repeated for each word strictly best first,
 with a cap on how often a state is entered at one position, which still finds as many best paths as the cap.
-
-A state is a place in the index table, whose entry for a symbol points to that symbol's arcs; or, if
-all its arcs read one symbol, a place in the transition table, with the arcs right behind it. Every
-place that comes from the file is checked against the size of its table.
 """
 
 import cython
 from cython.cimports.fstmorph.runtime.batch import Batch, Word
 from cython.cimports.fstmorph.runtime.buffer import allocate, prefetch, read_int, read_short
 from cython.cimports.fstmorph.runtime.search import LOOKAHEAD, MAX_PATHS, MAX_STEPS, Step
-from cython.cimports.fstmorph.runtime.transducer import FEATURE, FLAG, NO_SYMBOL, SILENT, Symbol, Tables, Transducer
+from cython.cimports.fstmorph.runtime.tables import (
+    IN_TRANSITIONS,
+    NO_PLACE,
+    arc_place,
+    final_weight_place,
+    first_arc,
+    reads_nothing,
+    weight_at,
+)
+from cython.cimports.fstmorph.runtime.transducer import FEATURE, FLAG, NO_SYMBOL, Symbol, Tables, Transducer
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memcpy, memset
 
 from fstmorph.errors import ModelError
 
-IN_TRANSITIONS = cython.declare(cython.uint, 0x80000000)
-NO_PLACE = cython.declare(cython.uint, 0xFFFFFFFF)
 PLAIN_STEPS = cython.declare(cython.uint, 1 << 17)
 MAX_FLAG_VALUES = cython.declare(cython.size_t, 1 << 23)
 VISIT_SLOTS = cython.declare(cython.size_t, 1 << 21)
 GUARDED_VISITS = cython.declare(cython.int, 32)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _weight_at(tables: Tables, place: cython.p_const_uchar) -> cython.float:
-    weight: cython.float = 0
-    if tables.transition_size == 12:
-        bits: cython.uint = read_int(place)
-        memcpy(cython.address(weight), cython.address(bits), 4)
-    return weight
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _first_arc(tables: Tables, state: cython.uint, symbol: cython.uint) -> cython.size_t:
-    """Where the state's arcs for the symbol would begin. The caller checks the place, and what the arc reads."""
-    if state >= IN_TRANSITIONS:
-        return state - IN_TRANSITIONS + 1
-    entry: cython.size_t = state + 1 + symbol
-    if entry < tables.index_count and read_short(tables.index + 6 * entry) == symbol:
-        return read_int(tables.index + 6 * entry + 2) - IN_TRANSITIONS
-    return NO_PLACE
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _final_weight_place(tables: Tables, state: cython.uint) -> cython.p_const_uchar:
-    """NULL if the state is not final."""
-    entry: cython.p_const_uchar
-    if state >= IN_TRANSITIONS:
-        if state - IN_TRANSITIONS < tables.transition_count:
-            entry = tables.transitions + tables.transition_size * (state - IN_TRANSITIONS)
-            if read_int(entry) == NO_PLACE and read_int(entry + 4) == 1:
-                return entry + 8
-    elif state < tables.index_count:
-        entry = tables.index + 6 * cython.cast(cython.size_t, state)
-        if read_short(entry) == NO_SYMBOL and read_int(entry + 2) != NO_PLACE:
-            return entry + 2
-    return cython.NULL
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _arc_place(tables: Tables, state: cython.uint, symbol: cython.uint) -> cython.p_const_uchar:
-    """As `_first_arc`, but with no branch to mispredict, and the table's start if there is no such arc."""
-    is_indexed: cython.uint = state < IN_TRANSITIONS
-    entry: cython.size_t = min(cython.cast(cython.size_t, (state + 1 + symbol) * is_indexed), tables.index_count - 1)
-    is_there: cython.uint = is_indexed & (read_short(tables.index + 6 * entry) == symbol)
-    place: cython.uint = read_int(tables.index + 6 * entry + 2) * is_there + (state + 1) * (1 - is_indexed)
-    return tables.transitions + tables.transition_size * (place & ~IN_TRANSITIONS)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _reads_nothing(tables: Tables, arc: cython.size_t) -> cython.bint:
-    reads: cython.uint = read_short(tables.transitions + tables.transition_size * arc)
-    return reads < tables.symbol_count and tables.symbols[reads].kind >= SILENT
 
 
 @cython.cfunc
@@ -109,7 +45,7 @@ def _follow(
     position: cython.uint,
 ) -> cython.uint:
     """Add a step for each arc that reads the symbol, and return the new count of steps."""
-    arc: cython.size_t = NO_PLACE if symbol == NO_SYMBOL else _first_arc(tables, steps[here].state, symbol)
+    arc: cython.size_t = NO_PLACE if symbol == NO_SYMBOL else first_arc(tables, steps[here].state, symbol)
     while arc < tables.transition_count and count < MAX_STEPS:
         entry: cython.p_const_uchar = tables.transitions + tables.transition_size * arc
         if read_short(entry) != symbol:
@@ -136,7 +72,7 @@ def _extend(
     step: cython.pointer[Step] = steps + count
     step.state, step.previous, step.flags, step.position = read_int(entry + 4), here, flags, position
     step.reads, step.writes = read_short(entry), read_short(entry + 2)
-    step.weight = steps[here].weight + _weight_at(tables, entry + 8)
+    step.weight = steps[here].weight + weight_at(tables, entry + 8)
     return step.writes < tables.symbol_count
 
 
@@ -270,8 +206,8 @@ class Search:
                 prefetch(tables.index + 6 * entry)
                 prefetch(tables.index + 6 * (entry + numbers[coming.position]))
                 coming = steps + min(here + LOOKAHEAD, count - 1)
-                prefetch(_arc_place(tables, coming.state, 0))
-                prefetch(_arc_place(tables, coming.state, numbers[coming.position]) + 6)
+                prefetch(arc_place(tables, coming.state, 0))
+                prefetch(arc_place(tables, coming.state, numbers[coming.position]) + 6)
             elif queued:
                 queued -= 1
                 here = _take_top(queue, queued, steps) if max_visits else queue[queued]
@@ -294,8 +230,8 @@ class Search:
             if max_visits and self._visit(step) > max_visits:
                 continue
 
-            arc: cython.size_t = _first_arc(tables, step.state, 0)
-            if arc < tables.transition_count and _reads_nothing(tables, arc):
+            arc: cython.size_t = first_arc(tables, step.state, 0)
+            if arc < tables.transition_count and reads_nothing(tables, arc):
                 count = self._follow_silent(here, count, arc, symbol)
             if not symbol:
                 count = self._finish(here, count, any_features)
@@ -313,7 +249,7 @@ class Search:
         step: cython.pointer[Step] = self.steps + here
         # From the tail of the table no arc reads anything, so it is a dead end while input remains.
         dead_ends: cython.uint = IN_TRANSITIONS + self.fst.tail_start if more_input else NO_PLACE
-        while arc < tables.transition_count and count < MAX_STEPS and _reads_nothing(tables, arc):
+        while arc < tables.transition_count and count < MAX_STEPS and reads_nothing(tables, arc):
             entry: cython.p_const_uchar = tables.transitions + tables.transition_size * arc
             flags: cython.longlong = step.flags
             if tables.symbols[read_short(entry)].kind == FLAG:
@@ -340,13 +276,13 @@ class Search:
         for symbol in range(self.fst.input_symbol_count if any_features else 0):
             if tables.symbols[symbol].kind == FEATURE:
                 count = _follow(tables, self.steps, here, count, symbol, step.position)
-        final: cython.p_const_uchar = _final_weight_place(tables, step.state)
+        final: cython.p_const_uchar = final_weight_place(tables, step.state)
         if final == cython.NULL or count >= MAX_STEPS:
             return count
         last: cython.pointer[Step] = self.steps + count
         # A step out of a final state reads NO_SYMBOL.
         last.previous, last.position, last.reads, last.writes = here, step.position, NO_SYMBOL, 0
-        last.weight = step.weight + _weight_at(tables, final)
+        last.weight = step.weight + weight_at(tables, final)
         return count + 1
 
     def _apply_flag(self, flags: cython.uint, number: cython.uint) -> cython.longlong:

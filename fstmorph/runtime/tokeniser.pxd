@@ -35,3 +35,4 @@ cdef class Tokeniser:
     cdef int _extend_if_known(self, Py_ssize_t end) except -1
     cdef int _look_up_plain(self) except -1
     cdef int _extend_to(self, Py_ssize_t end, Py_ssize_t tier_count, float heaviest) except -1
+    cdef int _accept(self, Py_ssize_t end, float heaviest) except -1

@@ -168,6 +168,9 @@ class Tokeniser:
         if kind in (DOT, APOSTROPHE) and following <= limit:
             # Abbreviations are listed, so the dot that ends a sentence costs only one short search.
             tier_count: cython.Py_ssize_t = 1 if kind == DOT else self.tier + 1
+            if kind == APOSTROPHE and self.lookup.make_normaliser is not None:
+                # The tier may be that of the modern spelling.
+                tier_count = self.lookup.sure_tier_count
             self._extend_to(following, min(tier_count, self.lookup.sure_tier_count), self.weight)
         return 0
 
@@ -190,7 +193,7 @@ class Tokeniser:
             self.weight, self.tier = memo.weight, memo.tier
             self.lemma.size = 0
             return self.lemma.append(cython.cast(cython.p_uchar, memo + 1) + length, memo.value_length)
-        if not self._extend_to(self.end, len(self.lookup.tiers), INFINITY):
+        if not (self.lookup.find(word, length, self.lookup.tier_count, True) and self._accept(self.end, INFINITY)):
             self.weight, self.tier = INFINITY, NO_TIER
             self.lemma.size = 0
             self.lemma.append(word, length)
@@ -199,8 +202,10 @@ class Tokeniser:
 
     def _extend_to(self, end: cython.Py_ssize_t, tier_count: cython.Py_ssize_t, heaviest: cython.float) -> cython.int:
         """Let the word end there, if one of the first tiers has a lemma for it that weighs less than `heaviest`."""
-        if not self.lookup.find(self.text + self.start, end - self.start, tier_count, True):
-            return False
+        found: cython.bint = self.lookup.find_as_written(self.text + self.start, end - self.start, tier_count)
+        return found and self._accept(end, heaviest)
+
+    def _accept(self, end: cython.Py_ssize_t, heaviest: cython.float) -> cython.int:
         best: Reading = self.lookup.readings(0)[0]
         if not best.length or not best.weight < heaviest:
             return False

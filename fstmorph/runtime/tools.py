@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from fstmorph.core.formats import ANALYSER_FILE, GENERATOR_FILE, ROLE_PROPERTY
+from fstmorph.core.formats import ANALYSER_FILE, GENERATOR_FILE, OLD_SPELLINGS_FILE, ROLE_PROPERTY
 from fstmorph.errors import ModelError
 from fstmorph.runtime.generation import Generation
 from fstmorph.runtime.hfstol import Layout, read_layouts
@@ -54,7 +54,8 @@ class Tools(threading.local):
 
     @cached_property
     def lookup(self) -> Lookup:
-        return Lookup(self._required(ANALYSER_FILE))
+        has_spellings = self.folder and (self.folder / OLD_SPELLINGS_FILE).exists()
+        return Lookup(self._required(ANALYSER_FILE), self._new_normaliser if has_spellings else None)
 
     @cached_property
     def stemmer(self) -> Stemmer:
@@ -78,6 +79,9 @@ class Tools(threading.local):
 
     @cached_property
     def normaliser(self) -> "Normaliser":
+        return self._new_normaliser()
+
+    def _new_normaliser(self) -> "Normaliser":
         from fstmorph.runtime.normaliser import Normaliser
 
         return Normaliser(self)

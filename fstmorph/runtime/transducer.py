@@ -7,11 +7,9 @@ from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memcmp
 
 from fstmorph.core.formats import TAIL_PROPERTY, TIER_PROPERTY, VERSION_PROPERTY
-from fstmorph.core.symbols import DEFAULT, IDENTITY, PART_END, PART_START, UNKNOWN, parse_flag
+from fstmorph.core.symbols import DEFAULT, IDENTITY, PART_END, PART_START, UNKNOWN, is_tag, parse_flag
 from fstmorph.core.tiers import GUESSED, LISTED
 from fstmorph.runtime.hfstol import Layout
-
-_PUNCTUATION = frozenset("+<>[]@^#%$&|=/:{}()")
 
 
 class Transducer:
@@ -72,7 +70,7 @@ class Transducer:
                 symbol.kind = SILENT
             elif name in (IDENTITY, UNKNOWN, DEFAULT):
                 symbol.kind = COPY
-            elif len(name) > 1 and not _PUNCTUATION.isdisjoint(name):
+            elif is_tag(name):
                 symbol.kind = FEATURE
             else:
                 symbol.kind = LETTER

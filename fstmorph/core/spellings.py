@@ -1,0 +1,109 @@
+"""What a build has learned from old spellings, and the file that holds it."""
+
+import json
+import re
+import zlib
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+from unicodedata import normalize
+
+from fstmorph.errors import ModelError
+
+VERSION = 1
+LONGEST_WORD = 48
+LONGEST_UNIT = 4
+FEATURE_COUNT = 1 << 16
+# A unit that costs more before the next two graphemes is not tried.
+DEAREST_CHOICE = 9.0
+
+# The blocks of combining marks that all alphabets share.
+_MARKS = "\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff"
+_GRAPHEME = re.compile(rf"(?s)((.)(?:\2(?![{_MARKS}]))?[{_MARKS}]*)")
+
+
+def graphemes(word: str) -> list[str]:
+    """Each letter with its marks. A doubled letter is one grapheme."""
+    return [grapheme for grapheme, _ in _GRAPHEME.findall(word)]
+
+
+def folded(word: str) -> str:
+    """The word as the model knows it."""
+    return normalize("NFC", word.lower().replace("\N{SOFT HYPHEN}", ""))
+
+
+class Unit(NamedTuple):
+    """A grapheme and what it became, with the costs of each given the other, and of the two together."""
+
+    old: str
+    modern: str
+    old_cost: float
+    modern_cost: float
+    cost: float
+
+
+class Automaton(NamedTuple):
+    """Records as in runtime/spellings/ngrams.pxd."""
+
+    states: bytes
+    arcs: bytes
+
+
+NOTHING = Automaton(bytes(36), b"")
+
+
+class Automata(NamedTuple):
+    """N-grams of units from the left, from the right and before two graphemes; and the trie of the targets."""
+
+    forward: Automaton = NOTHING
+    backward: Automaton = NOTHING
+    foresight: Automaton = NOTHING
+    targets: Automaton = NOTHING
+
+
+class SpellingModel(NamedTuple):
+    """As it is made with no arguments, it has seen no spellings and goes by distances alone."""
+
+    # Sorted, and numbered from 1. Any other unit costs its distance and the novelty.
+    units: Sequence[Unit] = ()
+    novelty: float = 0.0
+    # The letters of the targets, which are the modern words of the pairs.
+    alphabet: str = ""
+    uses_lexicon: bool = True
+    # How far behind the best a path of the search may be.
+    width: float = 6.0
+    # Of the clues in runtime/spellings/matcher.pxd. The candidate with the lowest sum wins.
+    weights: Mapping[str, float] = {"forward": 0.35, "backward": 0.35, "weight": 0.3, "is_same_and_listed": 1.5}
+    # The modern spelling of each old one that was seen.
+    answers: Mapping[str, str] = {}
+    automata: Automata = Automata()
+    feature_weights: bytes = bytes(4 * FEATURE_COUNT)
+    # The pairs with their counts, as compressed JSON, for a build that extends this one.
+    pairs: bytes = b""
+
+
+def dumps(model: SpellingModel) -> bytes:
+    """A line with the version and a checksum, a line of JSON, and the blocks whose sizes it gives."""
+    blocks = [*(block for automaton in model.automata for block in automaton), model.feature_weights, model.pairs]
+    fields = {
+        name: value for name, value in model._asdict().items() if name not in ("automata", "feature_weights", "pairs")
+    }
+    header = json.dumps({**fields, "sizes": [len(block) for block in blocks]}, ensure_ascii=False)
+    body = b"".join([header.encode(), b"\n", *blocks])
+    return b"fstmorph-spellings %d %d\n%s" % (VERSION, zlib.crc32(body), body)
+
+
+def loads(data: bytes, name: str) -> SpellingModel:
+    match = re.match(rb"fstmorph-spellings (\d{1,9}) (\d{1,10})\n", data)
+    if match and int(match[1]) > VERSION:
+        raise ModelError(f"{name} has format {int(match[1])}, and this fstmorph reads up to {VERSION}. Upgrade it.")
+    if not match or zlib.crc32(memoryview(data)[match.end() :]) != int(match[2]):
+        raise ModelError(f"{name} is damaged. Build it again.")
+    start = data.index(b"\n", match.end()) + 1
+    fields = json.loads(data[match.end() : start])
+    blocks = []
+    for size in fields.pop("sizes"):
+        blocks.append(data[start : start + size])
+        start += size
+    fields["units"] = [Unit(*unit) for unit in fields["units"]]
+    fields["pairs"], fields["feature_weights"] = blocks.pop(), blocks.pop()
+    return SpellingModel(**fields, automata=Automata(*map(Automaton, blocks[::2], blocks[1::2])))

@@ -1,0 +1,1 @@
+"""Learns from pairs of old and modern spellings how the one becomes the other."""

@@ -1,0 +1,206 @@
+"""Gives old and careless spellings their modern one: `vnd` is `und`, and `Theil` is `Teil`.
+
+A spelling that the build has seen gets what it most often stood for. Any other is left to the analyser if that knows
+it, and else goes to the search.
+"""
+
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING
+from unicodedata import category
+
+from fstmorph.core.distances import Distances
+from fstmorph.core.formats import GENERATOR_FILE, OLD_SPELLINGS_FILE, PHONETISER_FILE
+from fstmorph.core.spellings import SpellingModel, folded, loads
+from fstmorph.core.tiers import BUILT, LISTED, RESPELLED, SOUNDS_LIKE
+from fstmorph.errors import ModelError
+from fstmorph.runtime.halves import LEAST_WORDS, in_two_threads
+from fstmorph.runtime.lookup import Lookup
+from fstmorph.runtime.spellings.choices import Choices, alphabet_of
+from fstmorph.runtime.spellings.matcher import Matcher
+
+if TYPE_CHECKING:
+    from fstmorph.runtime.tools import Tools
+
+BLOCK = 8192
+MAX_KNOWN_WORDS = 1 << 18
+LONGEST_KNOWN_WORD = 64
+# A listed word that weighs more is so rare that learned spellings may take it for another.
+RARE = 16.0
+# The margin by which a change must win over a word that the analyser knows, and over one that may be a name.
+KNOWN_MARGIN = 2.0
+NAME_MARGIN = 1.5
+LONGEST_ACRONYM = 4
+
+
+class Normaliser:
+    """For one thread."""
+
+    def __init__(self, tools: "Tools") -> None:
+        self._tools = tools
+        self._model = _model_in(tools.folder)
+        tiers = tools.lookup.tiers
+        self._lookup = Lookup(tuple(tier for tier in tiers if not tier.guesses) or tiers)
+        self._kinds = [tier.tier for tier in self._lookup.tiers]
+        self._lexicon = tiers[0] if tiers[0].tier == LISTED.name else None
+        self._alphabet = alphabet_of(self._lexicon, self._model)
+        self._old_letters = {letter for unit in self._model.units for letter in unit.old}
+        self._known: dict[str, str] = {}
+
+    def normalise_words(self, words: Iterable[str]) -> list[str]:
+        words = list(words)
+        found: list[str] = []
+        for start in range(0, len(words), BLOCK):
+            block = words[start : start + BLOCK]
+            if len(self._known) > MAX_KNOWN_WORDS:
+                self._known.clear()
+            new = [word for word in dict.fromkeys(block) if word not in self._known and len(word) <= LONGEST_KNOWN_WORD]
+            self._known.update(self._modern(new, respelling=True))
+            found += map(self._known.get, block, block)
+        return found
+
+    def for_analysis(self, words: list[str]) -> dict[str, str]:
+        """The words that are to be analysed in their modern spelling: one that was seen, or that the analyser knows."""
+        changed = {old: new for old, new in self._modern(words, respelling=False).items() if new != old}
+        return {
+            old: new
+            for (old, new), (kind, _) in zip(changed.items(), self._classify(changed.values()), strict=True)
+            if kind not in (None, SOUNDS_LIKE.name) or (folded(old) in self._model.answers and " " not in new)
+        }
+
+    def _modern(self, words: list[str], respelling: bool) -> dict[str, str]:
+        """Without `respelling`, what the language's spelling rules know stays as it is."""
+        answers = self._model.answers
+        modern = {word: _cased_like(word, answers[key]) for word in words if (key := folded(word)) in answers}
+        unseen = [word for word in words if word not in modern]
+        doubtful: dict[str, float] = {}
+        divided: dict[str, list[str]] = {}
+        for word, (kind, weight) in zip(unseen, self._classify(unseen), strict=True):
+            modern[word] = word
+            if kind == RESPELLED.name or (kind == SOUNDS_LIKE.name and not answers):
+                if not respelling:
+                    continue
+                modern[word] = self._generated(word)
+            if self._is_settled(word, modern[word], kind, weight):
+                continue
+            if word.isalpha() or len(pieces := self._pieces(word)) == 1:
+                doubtful[word] = self._reluctance(word, kind)
+            else:
+                divided[word] = pieces
+        modern.update(self._searched(doubtful))
+        if divided:
+            pieces = list({piece: None for pieces in divided.values() for piece in pieces if len(piece) > 2})
+            parts = self._modern(pieces, respelling)
+            modern.update({word: "".join(map(parts.get, pieces, pieces)) for word, pieces in divided.items()})
+        return modern
+
+    def _is_settled(self, word: str, standard: str, kind: str | None, weight: float) -> bool:
+        """Whether the analyser's answer stands, so that there is no search. Learned spellings may know better."""
+        has_learned = bool(self._model.answers)
+        if kind == LISTED.name:
+            return weight < RARE or not has_learned or not word.isalpha()
+        if kind == RESPELLED.name and standard == word:
+            # A rare name in lower case is more likely an old spelling of something else.
+            return weight - RESPELLED.weight < RARE or not word.islower() or not word.isalpha()
+        if standard != word:
+            return not has_learned or not word.isalpha()
+        if kind == BUILT.name and not has_learned and self._alphabet.issuperset(word.lower()):
+            return True
+        is_acronym = word.isupper() and len(word) <= LONGEST_ACRONYM
+        return is_acronym or not (word.isalpha() or (any(map(str.isalpha, word)) and not any(map(str.isdigit, word))))
+
+    def _reluctance(self, word: str, kind: str | None) -> float:
+        if kind in (LISTED.name, BUILT.name):
+            return KNOWN_MARGIN
+        return NAME_MARGIN if word[0].isupper() and self._alphabet.issuperset(word.lower()) else 0.0
+
+    def _classify(self, words: Iterable[str]) -> list[tuple[str | None, float]]:
+        """Each word's tier, or None if only a guess would do, and its weight."""
+        kinds = [*self._kinds, None]
+        answers = self._lookup.best_lemmas([word.encode("utf-8", "surrogatepass") for word in words])
+        return [(kinds[tier], weight) for _, weight, tier in answers]
+
+    def _pieces(self, word: str) -> list[str]:
+        """Runs of letters, and what lies between them, such as a hyphen."""
+        runs = groupby(word, lambda sign: category(sign)[0] in "LM" or sign in self._old_letters)
+        return ["".join(run) for _, run in runs]
+
+    def _generated(self, word: str) -> str:
+        """The standard spelling of the word's best reading, unless that would lose a clitic or punctuation."""
+        reading = self._lookup.analyse(word)[0]
+        forms = self._tools.generation.forms(reading.lemma, reading.tags) if self._tools.cascade(GENERATOR_FILE) else []
+        spellings = [folded(form.text) for form in forms] if reading.tags else [folded(reading.lemma)]
+        old = folded(word)
+        if not spellings or old in spellings:
+            return word
+        new = max(spellings, key=lambda new: len(set(new) & set(old)) - abs(len(new) - len(old)))
+        loses = len(new) < len(old) and (not old.isalpha() or (reading.tier == RESPELLED.name and old.startswith(new)))
+        return word if loses else _cased_like(word, new)
+
+    def _searched(self, reluctances: dict[str, float]) -> dict[str, str]:
+        if not reluctances:
+            return {}
+        encoded = self._choices.encode(list(map(folded, reluctances)))
+        queries = [(code, w[:1].isupper(), r) for code, (w, r) in zip(encoded, reluctances.items(), strict=True)]
+        table, half = self._choices.table, len(queries) // 2
+        if len(queries) < LEAST_WORDS:
+            found = self._matcher.best(table, queries)
+        else:
+            first, second = in_two_threads(
+                lambda: self._matcher.best(table, queries[:half]), lambda: self._spare.best(table, queries[half:])
+            )
+            found = first + second
+        return {word: _cased_like(word, new) for word, new in zip(reluctances, found, strict=True) if new}
+
+    @cached_property
+    def _choices(self) -> Choices:
+        return Choices(self._model, Distances(self._alphabet, self._sounds()))
+
+    @cached_property
+    def _matcher(self) -> Matcher:
+        return Matcher(self._model, self._lexicon)
+
+    @cached_property
+    def _spare(self) -> Matcher:
+        return Matcher(self._model, self._lexicon)
+
+    def _sounds(self) -> dict[str, str]:
+        """What the build's phonetiser makes of each letter at a word's beginning and end."""
+        phonetiser = self._tools.cascade(PHONETISER_FILE)
+        if not phonetiser:
+            return {}
+        # Alone, a letter would be read as its name.
+        vowel = "a" if "a" in self._alphabet else ""
+        letters = sorted(self._alphabet)
+        spoken = Lookup(phonetiser).best_lemmas([(letter + vowel + letter).encode() for letter in letters])
+        edges = ((phones.decode().split() or [""]) for phones, _, _ in spoken)
+        return {
+            letter: "".join(sound for sound in phones[0] + phones[-1] if category(sound) not in ("Lm", "Mn"))
+            for letter, phones in zip(letters, edges, strict=True)
+        }
+
+
+def _cased_like(word: str, modern: str) -> str:
+    if modern == word.lower():
+        return word
+    if word.isupper() and sum(map(str.isalpha, word)) > 1:
+        return modern.upper()
+    return modern[:1].title() + modern[1:] if word[:1].isupper() else modern
+
+
+def _model_in(folder: Path | None) -> SpellingModel:
+    if not folder or not (path := folder / OLD_SPELLINGS_FILE).exists():
+        return SpellingModel()
+    try:
+        status = path.stat()
+        return _read(path, status.st_ino, status.st_mtime_ns)
+    except OSError as error:
+        raise ModelError(f"Can't read {path}: {error.strerror}.") from None
+
+
+@lru_cache(maxsize=2)
+def _read(path: Path, *_: int) -> SpellingModel:
+    """Threads share the model. The other arguments tell when the build has been replaced."""
+    return loads(path.read_bytes(), str(path))

@@ -1,0 +1,1 @@
+"""Finds the modern word that an old or careless spelling stands for."""
