@@ -4,6 +4,7 @@ The best path of the guesser is the Viterbi segmentation. The stock tools follow
 over morphs: it reads up to three known stems, or one new stem in a single way for each head.
 """
 
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import pairwise
@@ -32,7 +33,7 @@ def listed_segmenter(model: MorphModel) -> Fst:
     network.connect(0, piece)
     network.insert(piece, end, dict.fromkeys(spelled.values(), float(bool(exact))))
     network.join(end, piece)
-    fst = _in_any_case(network.build())
+    fst = _in_any_case(network.build(), True)
     return fst.union(_strings(exact)) if exact else fst
 
 
@@ -59,10 +60,10 @@ def guessing_segmenter(grammar: MorphGrammar) -> Fst:
     unheaded, prefixed, begun = (network.state() for _ in range(3))
     network.connect(piece, unheaded, grammar.heads[""])
     network.insert(piece, prefixed, {head: cost for head, cost in grammar.heads.items() if head})
-    network.any_letter(prefixed, begun, grammar.letters)
+    network.any_letter(prefixed, begun, grammar.letters, but=filter(unicodedata.combining, grammar.letters))
     network.connect(unheaded, begun)
     _add_new_stem(network, grammar, unheaded, begun, end)
-    return _in_any_case(network.build())
+    return _in_any_case(network.build(), False)
 
 
 def _add_new_stem(network: "_Network", grammar: MorphGrammar, start: int, source: int, target: int) -> None:
@@ -152,19 +153,23 @@ def _strings(costs: Mapping[str, float]) -> Fst:
     return fst
 
 
-def _in_any_case(fst: Fst) -> Fst:
-    """Beside each arc that copies a letter, one that copies its capital."""
+def _in_any_case(fst: Fst, shared_capitals: bool) -> Fst:
+    """Beside each arc that copies a letter, one that copies its capital.
+
+    With `shared_capitals`, `Σ` is also read as `ς`, at a cost. In a loop that would double the paths at each `Σ`.
+    """
     capitals = [
         (number, capital)
         for number, letter in enumerate(fst.symbols)
         for capital in sorted({letter.upper(), letter.title(), *_ODD_CAPITALS.get(letter, "")} - {letter})
-        if len(letter) == len(capital) == 1
+        if len(letter) == len(capital) == 1 and (shared_capitals or folded(capital) == letter)
     ]
     symbols = list(dict.fromkeys([*fst.symbols, *(capital for _, capital in capitals)]))
     copies = [fst.arcs]
     for number, capital in capitals:
         copies.append(fst.arcs[fst.arcs["input"] == number])
         copies[-1]["input"] = copies[-1]["output"] = symbols.index(capital)
+        copies[-1]["weight"] += folded(capital) != fst.symbols[number]
     return Fst(tuple(symbols), np.concatenate(copies), fst.finals)
 
 

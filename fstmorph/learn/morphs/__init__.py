@@ -8,17 +8,14 @@ from typing import Literal
 import numpy as np
 
 from fstmorph.learn.morphs.categories import tagged
-from fstmorph.learn.morphs.endings import with_divided_endings
 from fstmorph.learn.morphs.guidance import cut_prior, taught_ends, within
 from fstmorph.learn.morphs.model import JOINER, JOINERS, PREFIX, STEM, SUFFIX, Morph, MorphModel, folded, pieces
 from fstmorph.learn.morphs.substrings import LONGEST_WORD, Substrings, spans
-from fstmorph.learn.morphs.vote import combined_votes, recursive_votes
+from fstmorph.learn.morphs.vote import combined_votes, elected, recursive_votes
 
 __all__ = ["JOINER", "PREFIX", "STEM", "SUFFIX", "Method", "Morph", "MorphModel", "learn_morphs"]
 
 Method = Literal["vote", "recursive", "hints"]
-
-ENOUGH_VOTES = 0.4
 
 
 def learn_morphs(
@@ -42,12 +39,18 @@ def learn_morphs(
         if 0 < len(word) <= LONGEST_WORD
     }
     lemmas = {folded(word) for word in headwords}
-    words = [*taught, *(word for word in _commonest_first(counts, lemmas, random) if word not in taught)]
+    totals = _totals(counts, lemmas)
+    words = [*taught, *(word for word in _commonest_first(totals, random) if word not in taught)]
     model = MorphModel({})
     if words:
         substrings = Substrings(words)
-        prior = cut_prior(substrings, lemmas)
-        ends, votes = _ends_and_votes(substrings, prior, substrings.marked(hints or {}), method, random)
+        prior, hinted = cut_prior(substrings, lemmas), substrings.marked(hints or {})
+        if method == "vote":
+            votes = combined_votes(substrings, prior, hinted, random)
+            ends = elected(substrings, prior, votes, np.array([totals.get(word, 1) for word in words], float))
+        else:
+            votes = recursive_votes(substrings, prior, random) if method == "recursive" else np.maximum(hinted, prior)
+            ends = within(prior, votes > 0.5)
         if taught:
             ends = taught_ends(substrings, taught, prior, ends, votes)
         model = _model(substrings, ends, random)
@@ -57,31 +60,28 @@ def learn_morphs(
     return model
 
 
-def _commonest_first(counts: Mapping[str, int], lemmas: Iterable[str], random: np.random.Generator) -> list[str]:
-    """The pieces of the words, in lower case. Ties are shuffled, so that a sorted list is learned from all letters."""
+def _totals(counts: Mapping[str, int], lemmas: Iterable[str]) -> dict[str, int]:
+    """The counts of the words' pieces, in lower case."""
     totals: dict[str, int] = {}
     for word, count in chain(counts.items(), ((lemma, 1) for lemma in lemmas)):
         for piece in pieces(folded(word)):
             totals[piece] = totals.get(piece, 0) + count
+    return totals
+
+
+def _commonest_first(totals: Mapping[str, int], random: np.random.Generator) -> list[str]:
+    """Ties are shuffled, so that the start of a sorted list is no more than a sample."""
     words = sorted(word for word in totals if len(word) <= LONGEST_WORD and word not in JOINERS)
     return sorted((words[i] for i in random.permutation(len(words)).tolist()), key=totals.__getitem__, reverse=True)
 
 
-def _ends_and_votes(
-    substrings: Substrings, prior: np.ndarray, hinted: np.ndarray, method: Method, random: np.random.Generator
-) -> tuple[np.ndarray, np.ndarray]:
-    if method == "hints":
-        return within(prior, hinted | (prior > 0.5)), hinted.astype(np.float32)
-    if method == "recursive":
-        votes = recursive_votes(substrings, prior, random)
-        return within(prior, votes > 0.5), votes
-    votes = combined_votes(substrings, prior, hinted, random)
-    return within(prior, with_divided_endings(substrings, within(prior, votes > ENOUGH_VOTES), votes)), votes
-
-
 def _model(substrings: Substrings, ends: np.ndarray, random: np.random.Generator) -> MorphModel:
     firsts, lasts = spans(ends)
-    shared = cache(Morph)
+
+    @cache
+    def shared(text: str, category: str) -> Morph:
+        return Morph(text, JOINER if text in JOINERS else category)
+
     morphs = [
         shared(substrings.text[first : last + 1], category)
         for first, last, category in zip(firsts.tolist(), lasts.tolist(), tagged(substrings, ends, random), strict=True)

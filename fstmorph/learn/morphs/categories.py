@@ -45,6 +45,7 @@ LETTER_CONTEXTS = 100
 # The affixes are learned from so many of the commonest words. The rest add stems, and most of the misspellings.
 CORE_WORDS = 40_000
 TAGGING_SWEEPS = 5
+AFFIX_AS_RAREST = 0.1
 
 
 class Taste(NamedTuple):
@@ -81,6 +82,7 @@ class Weights(NamedTuple):
 def tagged(substrings: Substrings, ends: np.ndarray, random: np.random.Generator) -> list[str]:
     """The category of each morph, where `ends` is 1 at the places that end one and 0 elsewhere."""
     chain = Chain(substrings, Taste(short_stems=True), random)
+    chain.start_from(ends)
     chain.learn(ends, TAGGING_SWEEPS)
     return [CATEGORIES[state] for state in chain.best_states(ends)[ends > 0].tolist()]
 
@@ -119,6 +121,22 @@ class Chain:
         self._transitions = FIRST_TRANSITIONS
         self._stem_uses = self._stems = 0.0
         self._openness = 1.0
+
+    def start_from(self, ends: np.ndarray) -> None:
+        """Take these morphs of the core. One that is hardly ever the rarest of its word starts as an affix."""
+        substrings, words = self.substrings, core_size(self.substrings)
+        firsts, lasts = spans(ends[: substrings.starts[words]])
+        _, kinds, counts = np.unique(substrings.between(firsts, lasts), return_inverse=True, return_counts=True)
+        opening = substrings.before[firsts] == 0
+        order = np.arange(len(kinds))
+        # For each morph, the index of the rarest in its word.
+        ranks = np.minimum.reduceat(counts[kinds] * len(kinds) + order, order[opening])
+        rarest = (ranks % len(kinds))[np.cumsum(opening) - 1]
+        is_affix = (np.bincount(kinds, rarest == order) < AFFIX_AS_RAREST * counts)[kinds] & (rarest != order)
+        suffixes = np.where(substrings.after[lasts], SUFFIX_STATE, ENDING_STATE)
+        self.lattice.states[lasts] = np.where(is_affix, np.where(order < rarest, PREFIX_STATE, suffixes), STEM_STATE)
+        np.add.at(self.lattice.table[:, STEM_STATE], substrings.slots_between(firsts, lasts)[~is_affix], 1)
+        self._estimate(words, 0)
 
     def learn(self, prior: np.ndarray, sweeps: int) -> None:
         """From the core. `prior` is the chance of a cut after each place, with 0.5 for no opinion."""
@@ -176,7 +194,7 @@ class Chain:
             _, example, counts = np.unique(numbers[chosen], return_index=True, return_counts=True)
             kept = np.maximum(counts - 1 - self.taste.rarest_affix * words * min(1, 1.5 * closure), 0)
             first, last = firsts[chosen[example]], lasts[chosen[example]]
-            slots = substrings.slots[substrings.rows[first] + last - first]
+            slots = substrings.slots_between(first, last)
             table[slots, state] = kept / max(kept.sum(), 1) * self._liking[last - first + 1, state]
             listed.append(slots)
         self._listed = np.concatenate(listed)

@@ -10,13 +10,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from math import log
 
-from fstmorph.learn.morphs.model import JOINERS, STEM, MorphModel
+from fstmorph.learn.morphs.model import JOINERS, PREFIX, STEM, SUFFIX, Morph, MorphModel
 
 CUT = " "
 # As shares of the words.
-RAREST_RUN, RAREST_LINK = 0.00005, 0.0005
+RAREST_RUN, RAREST_LINK, RAREST_STEM, RAREST_PART = 0.0001, 0.001, 0.000005, 0.0001
 SHORTEST_PART = 3
-LONGEST_CONTEXT, MOST_CONTEXTS = 7, 3000
+# The transducer has a path for each context and each of their letters.
+LONGEST_CONTEXT, MOST_CONTEXTS, MOST_CONTEXT_LETTERS = 7, 3000, 150
 
 
 @dataclass(frozen=True)
@@ -53,15 +54,28 @@ def morph_grammar(model: MorphModel) -> MorphGrammar:
                 links[CUT.join(["", *texts[place + 1 : following], ""])] += 1
         spelled.append(CUT.join(texts))
 
+    kinds = model.counts()
+
+    def is_affix(stem: str) -> bool:
+        return kinds[Morph(stem, PREFIX)] + kinds[Morph(stem, SUFFIX)] > stems[stem]
+
     words, uses = len(spelled) + 1, stems.total() + 1
     letters = Counter("".join(stems))
     letter_costs = _costs(letters, letters.total() + len(stems), 0)
     tail_costs = {"": log(words)} | _costs(tails, words + links.total(), RAREST_RUN * words)
-    stem_costs = {stem: -log((count - 0.5) / uses) for stem, count in stems.items()}
+    stem_costs = {
+        stem: -log((count - 0.5) / uses)
+        for stem, count in stems.items()
+        if count > RAREST_STEM * words and not is_affix(stem)
+    }
     return MorphGrammar(
         heads={"": log(words)} | _costs(heads, words, RAREST_RUN * words),
         stems=stem_costs,
-        parts={stem: cost for stem, cost in stem_costs.items() if len(stem) >= SHORTEST_PART and stems[stem] > 1},
+        parts={
+            stem: cost
+            for stem, cost in stem_costs.items()
+            if len(stem) >= SHORTEST_PART and stems[stem] > max(1, RAREST_PART * words)
+        },
         links=_costs(links, words + links.total(), RAREST_LINK * words),
         tails=tail_costs,
         new_stem=-log((len(stems) + 1) / 2 / uses),
@@ -86,7 +100,9 @@ def _contexts(spelled: Iterable[str]) -> list[str]:
         letters = end.replace(CUT, "")
         for length in range(1, len(letters) + 1):
             ways[letters[-length:]][_last_letters(end, length)] += count
-    ranked = sorted(ways, key=lambda end: (-ways[end].total(), len(end)))[:MOST_CONTEXTS]
+    ranked = sorted(ways, key=lambda end: (-ways[end].total(), len(end)))
+    usual = set(list(dict.fromkeys("".join(ranked)))[:MOST_CONTEXT_LETTERS])
+    ranked = list(filter(usual.issuperset, ranked))[:MOST_CONTEXTS]
     best = {"": ""} | {end: ways[end].most_common(1)[0][0] for end in ranked if ways[end].total() > 2}
     telling = [end for end in best if end and best[end] != end[0] + best[end[1:]]]
     return sorted({""} | {best[end[start:]] for end in telling for start in range(len(end))})

@@ -68,7 +68,7 @@ class Lattice:
         self.stem_discount = STEM_DISCOUNT
 
     def sweep(self, words: cython.int, weights: Any, prior: np.ndarray, dice: Any, chances: Any) -> None:
-        """Draw the first so many words anew by `categories.Weights`, with `prior` as the chance of a cut after each place.
+        """Draw the first so many words by `categories.Weights`. `prior` is the chance of a cut after each place.
 
         `dice` has two numbers from 0 to 1 for each place, or is None to take the likeliest morph at each step.
         Unless `chances` is None, the posterior of each cut is added to it.

@@ -48,6 +48,9 @@ class Substrings:
         """The numbers of the substrings from each first place to each last one."""
         return self.numbers[self.rows[firsts] + lasts - firsts]
 
+    def slots_between(self, firsts: np.ndarray, lasts: np.ndarray) -> np.ndarray:
+        return self.slots[self.rows[firsts] + lasts - firsts]
+
     def marked(self, cuts: Mapping[str, Iterable[int]]) -> np.ndarray:
         """For each place, whether one of these cuts follows it. They are given as offsets into words."""
         marks = np.zeros(len(self.letters), bool)

@@ -6,11 +6,12 @@ Each learner ends in a local optimum of its own, with its own mistakes. They agr
 import numpy as np
 from scipy.special import expit
 
-from fstmorph.learn.morphs.categories import TAGGING_SWEEPS, Chain, Taste, core_size, stem_length_prior
+from fstmorph.learn.morphs.categories import Chain, Taste, core_size, stem_length_prior
 from fstmorph.learn.morphs.contexts import fitted_odds
+from fstmorph.learn.morphs.endings import with_settled_endings
 from fstmorph.learn.morphs.guidance import NO_OPINION, within
 from fstmorph.learn.morphs.splits import recursive_cuts
-from fstmorph.learn.morphs.substrings import Substrings
+from fstmorph.learn.morphs.substrings import Substrings, spans
 from fstmorph.progress import counted
 
 TASTES = (
@@ -24,6 +25,8 @@ SWEEPS = 10
 WORDS_PER_TASTE, MOST_ROUNDS = 40_000, 4
 HINT_SHARE = 0.13
 PRIOR_SHARE = 0.6
+ENOUGH_VOTES = 0.4
+OWN_MORPH_ODDS, FEWEST_TOKENS, RAREST_WORD = 3, 3, 1e-5
 SMOOTHING_EXAMPLES, SMOOTHING_PENALTY, SMOOTHING_ITERATIONS = 100_000, 3.0, 15
 
 
@@ -31,8 +34,8 @@ def recursive_votes(substrings: Substrings, prior: np.ndarray, random: np.random
     """Creutz and Lagus alone: recursive splits, which get categories, and are then mended by them."""
     ends = recursive_cuts(substrings, core_size(substrings), stem_length_prior(substrings), random)
     chain = Chain(substrings, Taste(), random)
-    chain.learn(within(prior, ends), TAGGING_SWEEPS)
-    chain.learn(prior, TAGGING_SWEEPS)
+    chain.start_from(within(prior, ends))
+    chain.learn(prior, SWEEPS)
     return chain.cut_chances(prior)
 
 
@@ -54,3 +57,19 @@ def combined_votes(
     examples = np.flatnonzero(substrings.after)[:SMOOTHING_EXAMPLES]
     odds = fitted_odds(substrings, examples, votes, np.zeros(len(votes)), [], SMOOTHING_PENALTY, SMOOTHING_ITERATIONS)
     return (votes + expit(odds)) / 2
+
+
+def elected(substrings: Substrings, prior: np.ndarray, votes: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """For each place, 1 if a morph ends there. `counts` are those of the words in the text."""
+    ends = with_settled_endings(substrings, within(prior, votes > ENOUGH_VOTES), votes)
+    return within(prior, ends * np.repeat(~_have_own_morph(substrings, ends, counts), np.diff(substrings.starts)))
+
+
+def _have_own_morph(substrings: Substrings, ends: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """Which words are far commoner than all others with one of their morphs. `this` is not built from a `thi`."""
+    firsts, lasts = spans(ends)
+    openings = np.searchsorted(firsts, substrings.starts)
+    morphs = substrings.between(firsts, lasts)
+    tokens = np.bincount(morphs, np.repeat(counts, np.diff(openings)))[morphs]
+    others = np.minimum.reduceat(tokens, openings[:-1]) - counts
+    return counts > OWN_MORPH_ODDS * (others + FEWEST_TOKENS + RAREST_WORD * counts.sum())
