@@ -155,9 +155,9 @@ def main() -> None:
             simple_words,
             {
                 "`Stemmer.stemWords`": lambda: stemmers.Stemmer("de").stemWords,
-                "(PyStemmer's)": lambda: Stemmer.Stemmer("german").stemWords,
+                "PyStemmer's own": lambda: Stemmer.Stemmer("german").stemWords,
                 "`SnowballStemmer.stem`": lambda: word_by_word(stemmers.SnowballStemmer("de").stem),
-                "(NLTK's)": lambda: word_by_word(nltk.stem.SnowballStemmer("german").stem),
+                "NLTK's own": lambda: word_by_word(nltk.stem.SnowballStemmer("german").stem),
             },
         ),
         (lambda: texts, simple_sklearn, {"scikit-learn": lambda: LemmaAnalyser("de")}),

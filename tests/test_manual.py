@@ -14,7 +14,7 @@ def words(text):
     return [line.split() for line in text.splitlines() if line.strip()]
 
 
-@pytest.mark.parametrize("page", ["tutorial.md", "paradigms.md", "exporting.md", "own-grammars.md"])
+@pytest.mark.parametrize("page", ["tutorial.md", "paradigms.md", "exporting.md", "own-grammars.md", "streams.md"])
 def test_commands_print_what_the_page_shows(page, tmp_path, stock_tools):
     require("hfst-lexc", "foma")
     shutil.copytree(ROOT / "docs/examples", tmp_path / "docs/examples")
@@ -22,6 +22,8 @@ def test_commands_print_what_the_page_shows(page, tmp_path, stock_tools):
     transcripts = re.findall(r"```console\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.DOTALL)
     steps = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", "".join(transcripts), re.MULTILINE)
     assert len(steps) > 4
+    if any(" de " in command for command, _ in steps) and not (ROOT / "build/de/analyser.hfstol").exists():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs a build: make analyser LANG=de")
     for command, shown in steps:
         printed = output("bash", "-c", command, cwd=tmp_path, env=env)
         # `...` stands for what varies with the learner's weights.

@@ -36,14 +36,24 @@ def register(commands: Commands) -> None:
 def analyse(options: Namespace) -> None:
     model = load(options.model)
     if options.format or options.input or options.only or options.overwrite or options.no_particles:
-        return _analyse_sentences(options, model, None)
+        from fstmorph.cli.sentences import analyse_stream
+
+        analyse_stream(options, model)
+        return
     pieces = read_lines(options.file)
     first = next(pieces, "")
     if starts_as_conllu(first):
-        return _analyse_sentences(options, model, chain([first], pieces))
-    lines = map(str.encode, chain([first], pieces))
+        from fstmorph.cli.sentences import fill_conllu
+
+        fill_conllu(options, model, chain([first], pieces))
+    else:
+        _analyse_words(options, model, map(str.encode, chain([first], pieces)))
+
+
+def _analyse_words(options: Namespace, model: Analyser, lines: Iterator[bytes]) -> None:
     if options.jobs > 1:
-        return write_answers(options, model, lambda model, piece: list_analyses(model.tools.lookup, piece), lines)
+        write_answers(options, model, lambda model, piece: list_analyses(model.tools.lookup, piece), lines)
+        return
     halves = Halves(model.tools.lookup)
     for piece in lines:
         middle = piece.find(b"\n", len(piece) // 2) + 1
@@ -51,15 +61,6 @@ def analyse(options: Namespace) -> None:
             write(list_analyses(halves.lookup, piece))
         else:
             write(b"".join(halves.run(list_analyses, piece[:middle], piece[middle:])))
-
-
-def _analyse_sentences(options: Namespace, model: Analyser, conllu: Iterator[str] | None) -> None:
-    from fstmorph.cli.sentences import analyse_stream, fill_conllu
-
-    if conllu:
-        fill_conllu(options, model, conllu)
-    else:
-        analyse_stream(options, model)
 
 
 def generate(options: Namespace) -> None:

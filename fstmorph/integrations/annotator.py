@@ -94,10 +94,14 @@ class Annotator:
         """The lemmas, and those of the links that proved to be particle verbs."""
         lemmas = [word[0] for word in words]
         proven = []
-        for verb, particle, is_sure in links:
-            if lemma := self._joined[words[particle][4].lower(), lemmas[verb], is_sure]:
-                lemmas[verb], lemmas[particle] = lemma, words[particle][4].lower()
-                proven.append((verb, particle, is_sure))
+        lookup: Lookup = self._model.tools.lookup
+        for verb, place, is_sure in links:
+            particle: str = words[place][4].lower()
+            # The last word of most clauses is no particle, so it is not trusted beyond the listed verbs.
+            text: bytes = (particle + lemmas[verb]).encode("utf-8", "surrogatepass")
+            if (is_sure or lookup.find(text, len(text), 1, True)) and (lemma := self._joined[particle, lemmas[verb]]):
+                lemmas[verb], lemmas[place] = lemma, particle
+                proven.append((verb, place, is_sure))
         return lemmas, proven
 
     def cells(self, words: list[Word], particle_verbs: Iterable[Link]) -> list[Cell]:
@@ -129,15 +133,9 @@ class Annotator:
             self._by_shape[shape, upos, known] = choice[0], *answer
         return lemma, *answer
 
-    def _particle_verb(self, key: tuple[str, str, bool]) -> str:
+    def _particle_verb(self, key: tuple[str, str]) -> str:
         """The joined lemma, if the model knows it as separable: `upset` is a verb, but not that of `set up`."""
-        particle, lemma, is_sure = key
-        joined = particle + lemma
-        # The last word of most clauses is no particle, and the first tier alone says so soonest.
-        lookup: Lookup = self._model.tools.lookup
-        text: bytes = joined.encode("utf-8", "surrogatepass")
-        if not is_sure and not lookup.find(text, len(text), 1, True):
-            return ""
+        particle, joined = key[0], "".join(key)
         for analysis in self._model.analyse(joined):
             if analysis.lemma == joined and analysis.tier in _SURE_TIERS and convert(analysis.tags)[0] == "VERB":
                 is_separable = any(part.start == len(particle) for part in analysis.parts)

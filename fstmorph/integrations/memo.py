@@ -1,13 +1,15 @@
 """Answers by word type. Most of a text repeats, and `map(memo.__getitem__, words)` runs no Python for a known word."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import compress, count
+from operator import not_
 from typing import Generic, TypeVar
 
 MAX_ANSWERS = 1 << 17
 # A longer string seldom comes again, and would undo the bound on memory.
 LONGEST_KEY = 100
 
-Key = TypeVar("Key", bound=Hashable)
+Key = TypeVar("Key", bound=str | bytes | tuple)
 Answer = TypeVar("Answer")
 
 
@@ -23,7 +25,7 @@ class Memo(dict[Key, Answer]):
         answer = self._answer(key)
         if len(self) >= MAX_ANSWERS:
             self.clear()
-        if _is_short(key):
+        if len(key) <= LONGEST_KEY:
             self[key] = answer
         return answer
 
@@ -41,16 +43,12 @@ class BatchMemo(Generic[Key, Answer]):
     def each(self, keys: Sequence[Key]) -> list[Answer]:
         found: list = list(map(self._known.get, keys))
         if not all(found):
-            gaps = [place for place, answer in enumerate(found) if answer is None]
+            gaps = list(compress(count(), map(not_, found)))
             new = list(dict.fromkeys([keys[place] for place in gaps]))
             answers = dict(zip(new, self._answers(new), strict=True))
             for place in gaps:
                 found[place] = answers[keys[place]]
             if len(self._known) >= MAX_ANSWERS:
                 self._known.clear()
-            self._known.update([pair for pair in answers.items() if _is_short(pair[0])])
+            self._known.update([pair for pair in answers.items() if len(pair[0]) <= LONGEST_KEY])
         return found
-
-
-def _is_short(key: object) -> bool:
-    return not isinstance(key, (str, bytes)) or len(key) <= LONGEST_KEY

@@ -5,6 +5,7 @@
 
 from collections.abc import Iterable
 from operator import attrgetter
+from struct import Struct
 
 from fstmorph.integrations.annotator import Annotator, Link, Word
 from fstmorph.integrations.extras import importing
@@ -17,6 +18,8 @@ with importing("spacy", "spacy"):
     from spacy.language import Language
     from spacy.tokens import Doc
     from spacy.vocab import Vocab
+
+_KEY = Struct("3Q")
 
 
 class Lemmatiser:
@@ -34,21 +37,25 @@ class Lemmatiser:
         return type(self), self._settings
 
     def __call__(self, doc: Doc) -> Doc:
-        orths, tags, morphs = doc.to_array([ORTH, POS, MORPH]).T.tolist()
-        words = self._words.each(list(zip(orths, tags, morphs, strict=True)))
+        array = np.ascontiguousarray(doc.to_array([ORTH, POS, MORPH]))
+        # A token's three hashes make one key of bytes, which is far quicker to make and find than a tuple.
+        words = self._words.each(array.view(f"V{_KEY.size}").ravel().tolist())
         lemmas, links = self._annotator.lemmas(words, self._links(doc, words))
         # A memory zone drops the strings that were added in it.
         in_zone = getattr(self._vocab, "in_memory_zone", False)
         hashes = map(self._vocab.strings.add if in_zone else self._lemma_hashes.__getitem__, lemmas)
         _assign(doc, LEMMA, hashes)
-        if self._morphology and not all(morphs):
+        morphs = array[:, 2]
+        if self._morphology and not morphs.all():
             ours = self._morph_hashes.each(map(attrgetter("feats"), self._annotator.cells(words, links)))
-            _assign(doc, MORPH, [old or new for old, new in zip(morphs, ours, strict=True)])
+            _assign(doc, MORPH, [old or new for old, new in zip(morphs.tolist(), ours, strict=True)])
         return doc
 
-    def _new_words(self, keys: list[tuple[int, int, int]]) -> list[Word]:
+    def _new_words(self, keys: list[bytes]) -> list[Word]:
         text = self._vocab.strings.__getitem__
-        return self._annotator.words([(text(orth), text(tag), text(morph)) for orth, tag, morph in keys])
+        return self._annotator.words(
+            [(text(orth), text(tag), text(morph)) for orth, tag, morph in map(_KEY.unpack, keys)]
+        )
 
     def _links(self, doc: Doc, words: list[Word]) -> list[Link]:
         if isinstance(self._particles, str) and doc.has_annotation("DEP"):
