@@ -17,7 +17,7 @@ analyser analyzer: $(COMPILED)
 	@for samples in $(wildcard grammars/$(LANGUAGE_CODE)/samples.txt); do echo; $(BIN)/fstmorph analyse '$(LANGUAGE_CODE)' $$samples; done
 
 test: $(COMPILED)
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: $(COMPILED)
 	$(BIN)/ruff check

@@ -1,6 +1,7 @@
 """Compiles the hot loops with Cython, and ships the language definitions inside the package."""
 
 import os
+from multiprocessing import get_start_method
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -27,6 +28,8 @@ setup(
         # Without debugging information, the modules compile sooner and are a fraction of the size.
         [Extension(".".join(p.with_suffix("").parts), [str(p)], extra_compile_args=["-g0"]) for p in HOT_MODULES],
         build_dir=f"{SCRATCH}/c",
+        # Where workers are spawned and not forked, they would run this file again.
+        nthreads=os.cpu_count() if get_start_method() == "fork" else 0,
         compiler_directives={"language_level": 3, "boundscheck": False, "wraparound": False, "cdivision": True},
     ),
     cmdclass={"build_py": BuildWithLanguages},

@@ -17,7 +17,7 @@ ENV = {**os.environ, "LC_ALL": "C.UTF-8"}
 
 def require(*tools):
     if missing := [tool for tool in tools if not shutil.which(tool)]:
-        message = f"needs {', '.join(missing)}: apt-get install hfst foma-bin libstemmer-tools"
+        message = f"needs {', '.join(missing)}: apt-get install $(cat tests/debian-packages.txt)"
         (pytest.fail if os.environ.get("CI") else pytest.skip)(message)
 
 
