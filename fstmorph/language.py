@@ -150,7 +150,8 @@ class Sounds(Section, frozen=True, kw_only=True):
     rules: str = ""
     reach: Annotated[float, Meta(ge=0, le=100)] = 19.0
     capital_reach: Annotated[float, Meta(ge=0, le=100)] = 14.0
-    most_arcs: Annotated[int, Meta(ge=1)] = 800_000
+    most_arcs: Annotated[int, Meta(ge=1)] = 760_000
+    rivalry: Factor = 30.0
     archaic: str = ""
 
     def __post_init__(self) -> None:

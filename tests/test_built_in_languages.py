@@ -22,8 +22,8 @@ GERMAN = {
     "suffixes that are also nouns": "zauberischen=zauberisch",
     "case": "STRASSE=Straße WURDEN=werden städte=Stadt haus=Haus Könntest=können",
     "spellings": "Strassen=Straße koennte=können Adamskostuem=Adamskostüm daß=dass Schiffahrt=Schifffahrt Häuſer=Haus",
-    "spellings that a source lists": "Tip=Tipp Stengel=Stängel Greuel=Gräuel numerieren=nummerieren schneuzen=schnäuzen",
-    "names that sound like words": "Bey Wirth Schmid Schultz",
+    "old spellings in a source": "Tip=Tipp Stengel=Stängel Greuel=Gräuel numerieren=nummerieren schneuzen=schnäuzen",
+    "names and loans that sound like words": "Bey Wirth Schmid Schultz password",
     "the exact spelling": "Masse Maßen=Maß",
     "gender forms": "Lehrer:innen=Lehrerin Ärzt*innen=Ärztin MitarbeiterInnen=Mitarbeiterin",
     "contractions": "geht's=gehen gibts=geben geh’n=gehen geschehn=geschehen find=finden beim=bei",
@@ -38,8 +38,8 @@ ENGLISH = {
     "names": "Spotify 3rd Cooke Paine",
 }
 BY_SOUND = {
-    "de": "Theil=Teil seyn=sein Thür=Tür vnd=und Noth=Not giebt=geben regiren=regieren Cultur=Kultur bey=bei Brodt=Brot "
-    "thun=tun Seyn=sein nöthig=nötig",
+    "de": "Theil=Teil seyn=sein Thür=Tür vnd=und Noth=Not giebt=geben regiren=regieren Cultur=Kultur bey=bei "
+    "Brodt=Brot thun=tun Seyn=sein nöthig=nötig",
     "en": "vpon=upon musick=music loue=love definately=definitely recieve=receive seperate=separate",
 }
 MORPHS = {

@@ -103,6 +103,8 @@ def test_a_language_gets_the_tier_in_every_tool(stock_tools, old_german):
         assert theirs[word][0][0].startswith(f"{lemma}+") and theirs[word][0][0].endswith("+SOUNDSLIKE")
         assert theirs[word][0][0] in foma[word]
     assert package.load(old_german).stem("Carl") == "Carl"
+    unchanged = hfst_lookup(old_german / "analyser.hfstol", ["Straße", "Sagen", "Zeitungen", "regieren"])
+    assert not [analysis for found in unchanged.values() for analysis, _ in found if "+SOUNDSLIKE" in analysis]
 
 
 def test_rules_give_a_phonetiser_for_any_string(stock_tools, old_german):

@@ -81,9 +81,8 @@ def homophones(rules: Fst, letters: Iterable[str]) -> Fst:
                 places.append(following)
             weight = round(weight * WEIGHT_STEPS) / WEIGHT_STEPS
             builder.add_arc(state, numbers[following], written.letter, listed.letter, weight)
-            capitals = written.letter.title(), listed.letter.title()
-            if place.stage is _Stage.FIRST_LETTER and all(len(c) == 1 and c.isupper() for c in capitals):
-                builder.add_arc(state, numbers[following], *capitals, weight)
+            if place.stage is _Stage.FIRST_LETTER and _has_capital(written.letter) and _has_capital(listed.letter):
+                builder.add_arc(state, numbers[following], written.letter.title(), listed.letter.title(), weight)
     return toolchain.minimised(builder.build())
 
 
@@ -118,3 +117,8 @@ def _pairs(steps: _Steps, place: _Place) -> Iterator[tuple[_Step, _Step, int]]:
 
 def _may_change(step: _Step) -> bool:
     return step.letter == EPSILON or step.letter.isalpha()
+
+
+def _has_capital(letter: str) -> bool:
+    """Of its own, which `ſ` has not."""
+    return len(letter) == 1 and letter.title() != letter and letter.title().lower() == letter

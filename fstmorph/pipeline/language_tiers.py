@@ -28,12 +28,10 @@ from fstmorph.learn.rules.split import split_tables
 from fstmorph.pipeline.vocabulary import Vocabulary, gather
 from fstmorph.progress import step
 
-# A spelling in today's texts is taken for a word that sounds the same only if that is this many times as frequent,
-SURE_RIVALRY = 10
-# or if it is rarer than this.
+# What `rivalry` is for a spelling with archaic letters.
+ARCHAIC_RIVALRY = 5
+# Rarer spellings in a frequency list are mostly slips.
 RARE = 1e-7
-# Archaic letters make it likelier.
-ARCHAIC_RIVALRY = 3
 
 
 @dataclass
@@ -116,13 +114,17 @@ class LanguageTiers:
         ]
 
     def _modern_spellings(self) -> list[str]:
-        """Names and loans such as `Schmid`, which are too frequent to be mere variants, and particles such as `al`."""
+        """Names and loans that are too frequent to be variants, such as `password`, and particles such as `al`."""
+        archaic, vocabulary = set(self._archaic_spellings()), self.vocabulary
         words = [
             word
-            for word, rivalry in self.vocabulary.rivalry.items()
-            if self.vocabulary.frequency(word) > RARE and (rivalry < SURE_RIVALRY or len(word) < 3)
+            for word, rivalry in vocabulary.rivalry.items()
+            if rivalry <= self.language.sounds.rivalry or len(word) < 3
+            if vocabulary.frequency(word) > RARE and word not in archaic
         ]
-        return [*words, *map(capitalised, words)]
+        # The listed tier answers for these, but plain `hfst-lookup` prints every tier.
+        listed = {entry.form for entry in vocabulary.listed if entry.form.casefold() in vocabulary.rivalry}
+        return [*words, *map(capitalised, words), *sorted(listed)]
 
     def _built(self, generating: bool) -> Fst:
         return compile_built(

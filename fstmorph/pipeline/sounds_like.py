@@ -1,8 +1,9 @@
 """What letter-to-sound rules give a build: a phonetiser, the sounds-like tier, and spellings that count as one."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from difflib import get_close_matches
 
 from fstmorph.compiler.cascade import CompiledTier, analyser_tier, role_tier
 from fstmorph.compiler.child import Child
@@ -10,7 +11,7 @@ from fstmorph.compiler.decompile import decompiled
 from fstmorph.compiler.sound_rules import spaced_sounds
 from fstmorph.compiler.sounds_like import sounds_like
 from fstmorph.compiler.toolchain import compile_rules
-from fstmorph.core.formats import ANALYSER_FILE, PHONETISER_FILE
+from fstmorph.core.formats import ANALYSER_FILE, GENERATOR_FILE, PHONETISER_FILE
 from fstmorph.core.fst import Fst
 from fstmorph.core.tiers import GUESSED, LISTED, SOUNDS_LIKE, TIERS
 from fstmorph.language import Sounds
@@ -51,7 +52,8 @@ def sound_variants(model: Analyser, counts: Mapping[str, int]) -> dict[str, str]
     """Each rarer spelling, with the commonest that sounds the same and has the same case."""
     words = sorted(filter(str.isalpha, counts), key=lambda word: (-counts[word], word))
     alike = defaultdict(list)
-    for word, sounds in zip(words, model.tools.phonetiser.phonetise_words(words), strict=True):
+    pronounced = model.tools.phonetiser.phonetise_words(_standard_spellings(model, words))
+    for word, sounds in zip(words, pronounced, strict=True):
         if sounds:
             alike[sounds, word[0].isupper(), word.isupper()].append(word)
     return {
@@ -61,6 +63,15 @@ def sound_variants(model: Analyser, counts: Mapping[str, int]) -> dict[str, str]
         for group in _same_words(model, spellings)
         for variant in group[1:]
     }
+
+
+def _standard_spellings(model: Analyser, words: list[str]) -> Iterator[str]:
+    """A phonetiser learned from modern words has no `u` in `vnd`, but the sounds-like tier has."""
+    can_generate = model.tools.cascade(ANALYSER_FILE) and model.tools.cascade(GENERATOR_FILE)
+    for word in words:
+        best = model.analyse(word)[:1] if can_generate else []
+        forms = [form.text for a in best if a.tier == SOUNDS_LIKE.name for form in model.inflect(a.lemma, a.tags)]
+        yield get_close_matches(word, forms, 1, 0)[0] if forms else word
 
 
 def _same_words(model: Analyser, spellings: list[str]) -> list[list[str]]:
