@@ -72,9 +72,16 @@ class SpellingModel(NamedTuple):
     # How far behind the best a path of the search may be.
     width: float = 6.0
     # Of the clues in runtime/spellings/matcher.pxd. The candidate with the lowest sum wins.
-    weights: Mapping[str, float] = {"forward": 0.35, "backward": 0.35, "weight": 0.3, "is_same_and_listed": 1.5}
-    # The modern spelling of each old one that was seen.
+    weights: Mapping[str, float] = {
+        "forward": 0.35,
+        "backward": 0.35,
+        "weight": 0.3,
+        "is_compound": 2.0,
+        "is_same_and_listed": 1.5,
+    }
+    # The modern spelling of each old one that was seen, and where it is another after a capital.
     answers: Mapping[str, str] = {}
+    capitalised_answers: Mapping[str, str] = {}
     automata: Automata = Automata()
     feature_weights: bytes = bytes(4 * FEATURE_COUNT)
     # The pairs with their counts, as compressed JSON, for a build that extends this one.

@@ -3,14 +3,15 @@
 import json
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
-from math import exp
+from math import inf
 
 from fstmorph.core.distances import Distances
 from fstmorph.core.formats import OLD_SPELLINGS_FILE
 from fstmorph.core.spellings import SpellingModel, dumps, folded, loads
 from fstmorph.core.tiers import LISTED
+from fstmorph.learn.spellings.answers import commonest
 from fstmorph.learn.spellings.ranking import Example, with_weights
 from fstmorph.learn.spellings.units import Pair, aligned, with_units
 from fstmorph.pipeline.folder import Build
@@ -22,12 +23,13 @@ from fstmorph.runtime.spellings.choices import Choices, alphabet_of
 from fstmorph.runtime.spellings.matcher import CLUES, Matcher
 from fstmorph.runtime.transducer import Transducer
 
-FOLDS = 4
-MOST_HELD_OUT = 20_000
 WIDTH = 9.0
-# The share of modern text that is expected among the old.
-MODERN_SHARE = 0.03
-RAREST = 1
+# A rarer reading of a spelling is mostly a slip, or a correction of more than the spelling.
+LEAST_SHARE = 0.25
+FOLDS = 4
+# Spellings that occur no more often are like those that a new text brings.
+RARE = 3
+MOST_HELD_OUT = 20_000
 
 
 def with_spellings(build: Build, sources: Sources) -> Build:
@@ -44,64 +46,52 @@ def with_spellings(build: Build, sources: Sources) -> Build:
 
 
 def learn_spellings(written: Mapping[Pair, int], lexicon: Transducer | None) -> SpellingModel:
-    pairs = Counter[Pair]()
+    lower, capitalised, totals = Counter[Pair](), Counter[Pair](), Counter[str]()
     for (old, modern), count in written.items():
-        pairs[folded(old), folded(modern)] += count
-    uses_lexicon = lexicon is not None and not _lists_all(lexicon, {modern for _, modern in written})
+        (capitalised if old[:1].isupper() else lower)[folded(old), folded(modern)] += count
+        totals[folded(old)] += count
+    pairs = lower + capitalised
+    uses_lexicon = lexicon is not None and not _is_made_from(lexicon, {modern for _, modern in written})
+    weights = _listed(lexicon, totals) if lexicon and uses_lexicon else {}
+    answers = commonest(lower, capitalised, weights)
     model = SpellingModel(
         alphabet="".join(sorted({letter for _, modern in pairs for letter in modern if letter.isalpha()})),
         uses_lexicon=uses_lexicon,
         width=WIDTH,
-        answers=_commonest(pairs, lexicon if uses_lexicon else None),
+        answers=answers,
+        capitalised_answers=dict(sorted(commonest(capitalised, lower, weights).items() - answers.items())),
         pairs=zlib.compress(json.dumps([(*pair, count) for pair, count in written.items()]).encode()),
     )
-    alignments = aligned(pairs)
-    capitalised = {folded(old) for old, _ in written if old[:1].isupper()}
-    examples = list(_held_out(model, lexicon, pairs, alignments, capitalised))
+    alignments = aligned(pair for pair, count in pairs.items() if count >= LEAST_SHARE * totals[pair[0]])
+    rarest = max(RARE, min(totals.values()))
+    rare = {pair: capitalised[pair] > lower[pair] for pair in alignments if totals[pair[0]] <= rarest}
+    examples = list(_held_out(model, lexicon, alignments, rare))
     return with_weights(with_units(model, alignments), examples, CLUES)
 
 
-def _lists_all(lexicon: Transducer, words: set[str]) -> bool:
-    """A lexicon that was made from the spellings would teach that every word is listed, and no new text is so."""
+def _listed(lexicon: Transducer, words: Collection[str]) -> dict[str, float]:
+    """Those that the lexicon has, with their weights."""
     answers = Lookup((lexicon,)).best_lemmas([word.encode() for word in words])
-    return all(tier == 0 for _, _, tier in answers) and lexicon.layout.transition_count < 4 * sum(map(len, words)) + 100
+    return {word: weight for word, (_, weight, _) in zip(words, answers, strict=True) if weight < inf}
 
 
-def _commonest(pairs: Counter[Pair], lexicon: Transducer | None) -> dict[str, str]:
-    """A common modern word needs more evidence to be changed. In a tie it stays, or becomes the commoner word."""
-    votes, totals = dict[Pair, float](pairs), Counter[str]()
-    for (_, modern), count in pairs.items():
-        totals[modern] += count
-    if lexicon:
-        olds, size = list({old: None for old, _ in pairs}), MODERN_SHARE * pairs.total()
-        for old, (_, weight, tier) in zip(
-            olds, Lookup((lexicon,)).best_lemmas([old.encode() for old in olds]), strict=True
-        ):
-            if not tier:
-                votes[old, old] = pairs[old, old] + size * exp(-weight)
-    return dict(sorted(votes, key=lambda pair: (votes[pair], pair[0] == pair[1], totals[pair[1]])))
+def _is_made_from(lexicon: Transducer, words: set[str]) -> bool:
+    """Such a lexicon would teach that every word is listed, which is true of no new text."""
+    is_small = lexicon.layout.transition_count < 4 * sum(map(len, words)) + 100
+    return is_small and len(_listed(lexicon, words)) == len(words)
 
 
 def _held_out(
-    model: SpellingModel,
-    lexicon: Transducer | None,
-    pairs: Counter[Pair],
-    alignments: Mapping[Pair, list[Pair]],
-    capitalised: set[str],
+    model: SpellingModel, lexicon: Transducer | None, alignments: Mapping[Pair, list[Pair]], rare: Mapping[Pair, bool]
 ) -> Iterator[Example]:
-    """The rarest spellings are most like those of a new text. Each is searched with units from the others."""
-    totals = Counter[str]()
-    for (old, _), count in pairs.items():
-        totals[old] += count
-    least = min(totals.values())
-    rare = [pair for pair in alignments if totals[pair[0]] <= max(least, RAREST)]
+    """Search each rare spelling, which may have a capital, with units that were learned without it."""
     distances = Distances(alphabet_of(lexicon, model), {})
     for fold in counted(range(min(FOLDS, len(rare))), "Trying held-out spellings"):
-        held = rare[fold :: max(FOLDS, len(rare) * FOLDS // MOST_HELD_OUT)]
+        held = list(rare)[fold :: max(FOLDS, len(rare) * FOLDS // MOST_HELD_OUT)]
         olds = {old for old, _ in held}
         trial = with_units(model, {pair: units for pair, units in alignments.items() if pair[0] not in olds})
         matcher, choices = Matcher(trial, lexicon), Choices(trial, distances)
         for (old, modern), word in zip(held, choices.encode([old for old, _ in held]), strict=True):
-            candidates = matcher.candidates(choices.table, word, old in capitalised)
+            candidates = matcher.candidates(choices.table, word, rare[old, modern])
             if modern in candidates:
                 yield Example(list(candidates.values()), list(candidates).index(modern))

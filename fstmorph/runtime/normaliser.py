@@ -72,17 +72,16 @@ class Normaliser:
 
     def _modern(self, words: list[str], respelling: bool) -> dict[str, str]:
         """Without `respelling`, what the language's spelling rules know stays as it is."""
-        answers = self._model.answers
-        modern = {word: _cased_like(word, answers[key]) for word in words if (key := folded(word)) in answers}
+        modern = self._seen(words)
         unseen = [word for word in words if word not in modern]
         doubtful: dict[str, float] = {}
         divided: dict[str, list[str]] = {}
         for word, (kind, weight) in zip(unseen, self._classify(unseen), strict=True):
             modern[word] = word
-            if kind == RESPELLED.name or (kind == SOUNDS_LIKE.name and not answers):
-                if not respelling:
-                    continue
+            if respelling and kind in (RESPELLED.name, SOUNDS_LIKE.name):
                 modern[word] = self._generated(word)
+            elif kind == RESPELLED.name:
+                continue
             if self._is_settled(word, modern[word], kind, weight):
                 continue
             if word.isalpha() or len(pieces := self._pieces(word)) == 1:
@@ -95,6 +94,14 @@ class Normaliser:
             parts = self._modern(pieces, respelling)
             modern.update({word: "".join(map(parts.get, pieces, pieces)) for word, pieces in divided.items()})
         return modern
+
+    def _seen(self, words: list[str]) -> dict[str, str]:
+        answers, capitalised = self._model.answers, self._model.capitalised_answers
+        return {
+            word: _cased_like(word, capitalised[key] if key in capitalised and word[0].isupper() else answers[key])
+            for word in (words if answers else ())
+            if (key := folded(word)) in answers
+        }
 
     def _is_settled(self, word: str, standard: str, kind: str | None, weight: float) -> bool:
         """Whether the analyser's answer stands, so that there is no search. Learned spellings may know better."""
@@ -168,17 +175,16 @@ class Normaliser:
 
     def _sounds(self) -> dict[str, str]:
         """What the build's phonetiser makes of each letter at a word's beginning and end."""
-        phonetiser = self._tools.cascade(PHONETISER_FILE)
-        if not phonetiser:
+        if not self._tools.cascade(PHONETISER_FILE):
             return {}
         # Alone, a letter would be read as its name.
         vowel = "a" if "a" in self._alphabet else ""
         letters = sorted(self._alphabet)
-        spoken = Lookup(phonetiser).best_lemmas([(letter + vowel + letter).encode() for letter in letters])
-        edges = ((phones.decode().split() or [""]) for phones, _, _ in spoken)
+        spoken = self._tools.phonetiser.phonetise_words([letter + vowel + letter for letter in letters])
         return {
             letter: "".join(sound for sound in phones[0] + phones[-1] if category(sound) not in ("Lm", "Mn"))
-            for letter, phones in zip(letters, edges, strict=True)
+            for letter, phones in zip(letters, map(str.split, spoken), strict=True)
+            if phones
         }
 
 

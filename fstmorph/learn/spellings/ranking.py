@@ -10,8 +10,6 @@ from fstmorph.core.spellings import FEATURE_COUNT, SpellingModel
 from fstmorph.learn.optimise import choice_loss, train
 
 PENALTY = 5.0
-# A clue is the same for all words, so it is trusted sooner than a feature.
-CLUE_SCALE = 1.0
 ITERATIONS = 60
 
 
@@ -33,7 +31,7 @@ def with_weights(model: SpellingModel, examples: Sequence[Example], names: Seque
     columns = np.frombuffer(b"".join(feature_rows), np.uint16).astype(np.int32)
     ends = np.cumsum([0, *map(len, feature_rows)]) // 2
     features = csr_array((np.ones(len(columns)), columns, ends), shape=(len(clues), FEATURE_COUNT))
-    rows = csr_array(hstack([csr_array(CLUE_SCALE * clues), features]))
+    rows = csr_array(hstack([csr_array(clues), features]))
     # Only what sets the candidates apart matters, and that is far less.
     rows = rows - rows[np.repeat(starts, sizes)]
     used = np.unique(rows.indices)
@@ -44,6 +42,6 @@ def with_weights(model: SpellingModel, examples: Sequence[Example], names: Seque
     weights = np.zeros(rows.shape[1])
     weights[used] = -train(rows[:, used], lambda scores: loss(scores - first_costs), PENALTY, ITERATIONS)
     return model._replace(
-        weights=dict(zip(names, (first + CLUE_SCALE * weights[: len(names)]).tolist(), strict=True)),
+        weights=dict(zip(names, (first + weights[: len(names)]).tolist(), strict=True)),
         feature_weights=weights[len(names) :].astype(np.float32).tobytes(),
     )
