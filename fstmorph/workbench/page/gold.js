@@ -1,7 +1,7 @@
 // The gold-standard editor. Moving on never waits for the server, so no key lands on the wrong word. Edits are sent
 // in order behind that, and one that fails brings its word back.
 
-import { badge, byId, code, counted, element, fill, get, hitRow, latestOnly, morphs, number, post, showFault } from "./common.js";
+import { badge, byId, code, counted, element, fill, get, hitRow, latestOnly, link, literal, morphs, number, post, showFault } from "./common.js";
 
 const PAGE = 100, CONTEXTS = 8;
 const FIELDS = ["segments", "lemma", "tags", "pronunciation"];
@@ -132,7 +132,8 @@ function nextChoice(id, step) {
 async function showContexts({ word, frequency }) {
   const place = fill(byId("gold-contexts"));
   const { rows } = await latestContexts(frequency ? get("search", { form: word, limit: CONTEXTS, width: 70 }) : Promise.resolve({ rows: [] }));
-  if (rows.length) fill(place, element("h3", {}, `${number(rows.length)} of ${counted(frequency, "context")}`), rows.map((hit) => hitRow(hit)));
+  const all = link("search", { q: `form:${literal(word)}` }, counted(frequency, "context"));
+  if (rows.length) fill(place, element("h3", {}, `${rows.length} of `, all), rows.map((hit) => hitRow(hit)));
 }
 
 async function showScores() {

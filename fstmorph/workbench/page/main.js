@@ -42,10 +42,17 @@ for (const view in VIEWS) {
     if (address !== location.hash) history.pushState(null, "", address);
     route();
   });
+  // Submitting moves the focus, which would stop the arrow keys halfway through a list. So with keys it takes Enter.
+  let isByKey = false;
+  form.addEventListener("pointerdown", () => (isByKey = false));
+  form.addEventListener("keydown", (event) => {
+    isByKey = true;
+    if (event.key !== "Enter" || !event.target.matches("select")) return;
+    event.preventDefault();
+    form.requestSubmit();
+  });
   form.addEventListener("change", ({ target }) => {
-    // The editor takes the focus when it is filtered, which would stop the arrow keys halfway through a list.
-    const isBeingTabbedThrough = view === "gold" && !target.matches(":hover");
-    if (target.matches("select, [type=checkbox]") && !isBeingTabbedThrough) form.requestSubmit();
+    if (target.matches("select, [type=checkbox]") && !(isByKey && form.elements.length > 1)) form.requestSubmit();
   });
 }
 for (const input of document.querySelectorAll("input")) {
