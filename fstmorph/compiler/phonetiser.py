@@ -21,6 +21,7 @@ from fstmorph.runtime.sound_weights import BREAKS, cased_forms, lower_letters, r
 START, CAPITAL = "\ud800", "\ud801"
 # A state with more letters than this reads them in groups, which states that differ in one letter can share.
 GROUP = 8
+_PUNCTUATION = frozenset(punctuation)
 
 Sounds = tuple[str, ...]
 # The stretch, and the sounds held back.
@@ -175,7 +176,7 @@ class _Phonetiser:
 
     def _fill(self, state: int, place: Place, spoken: bool, allowed: int) -> None:
         here = self._following[place[0]] & allowed
-        if here.bit_count() > GROUP and here != self._following[place[0]] or here.bit_count() > GROUP**2:
+        if here.bit_count() > (GROUP**2 if here == self._following[place[0]] else GROUP):
             first = (here & -here).bit_length() - 1
             size = GROUP
             while (here.bit_length() - 1) // (size * GROUP) > first // (size * GROUP):
@@ -212,9 +213,6 @@ def _symbols(phones: str, spoken: bool) -> Sounds:
     """A phone and the space before it are one symbol, unless the runtime would take that for a feature."""
     spaced = [f" {phone}" if number or spoken else phone for number, phone in enumerate(phones.split())]
     return tuple([symbol for phone in spaced for symbol in ([phone] if _PUNCTUATION.isdisjoint(phone) else phone)])
-
-
-_PUNCTUATION = frozenset(punctuation)
 
 
 def plain_transducer(rules: Rules) -> Fst:

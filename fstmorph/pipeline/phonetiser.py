@@ -4,6 +4,7 @@ import gc
 import random
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from fstmorph.compiler.cascade import role_tier
 from fstmorph.compiler.child import Child
@@ -15,7 +16,7 @@ from fstmorph.core.tiers import LISTED
 from fstmorph.language import Language
 from fstmorph.learn.sounds.rules import described, learn_coarse_rules, learn_rules
 from fstmorph.learn.sounds.spelled import Entry, Inventory, align
-from fstmorph.learn.sounds.weights import MAX_TABLE_BYTES, learn_weights
+from fstmorph.learn.sounds.weights import learn_weights
 from fstmorph.pipeline.folder import Build
 from fstmorph.pipeline.sources import fetch
 from fstmorph.pipeline.user_sources import Sources
@@ -26,9 +27,25 @@ from fstmorph.runtime.sound_weights import RULES_FILE, WEIGHTS_FILE
 
 PHONETISER_FILES = PHONETISER_FILE, WEIGHTS_FILE, RULES_FILE
 # A language learns from so many of its commonest words, and so many others at random.
-COMMON_WORDS, OTHER_WORDS = 30_000, 20_000
-LANGUAGE_TABLE_BYTES = 10 << 20
+COMMON_WORDS, OTHER_WORDS = 20_000, 20_000
+# Where a word is this common, its capital mostly starts a sentence, and is no sign of a rare noun such as `Die`.
+FUNCTION_WORD_FREQUENCY = 1e-3
 COARSE_WORDS = 10_000
+
+
+class Budget(NamedTuple):
+    """The table's bytes for each row of the dictionary, what a rule must mend, and how many of the first rows the
+    transducer must get right."""
+
+    row_bytes: int = 512
+    rule_cost: float = 0.9
+    exact_rows: int | None = None
+
+
+FULL = Budget()
+COMPACT = Budget(row_bytes=170, rule_cost=1.3, exact_rows=15_000)
+# A small dictionary shares fewer contexts between its words.
+LEAST_TABLE_BYTES = 4 << 20
 
 
 def with_phonetiser(build: Build, sources: Sources) -> Build:
@@ -39,22 +56,22 @@ def with_phonetiser(build: Build, sources: Sources) -> Build:
 def language_phonetiser(language: Language) -> dict[str, bytes]:
     """No files if no source has pronunciations. Run it in a Child."""
     pronunciations = language_pronunciations(language)
-    return phonetiser_files(pronunciations, LANGUAGE_TABLE_BYTES) if pronunciations else {}
+    return phonetiser_files(pronunciations, COMPACT) if pronunciations else {}
 
 
 def language_pronunciations(language: Language) -> list[Entry]:
+    """The commonest words come first."""
     transcriptions: dict[str, str] = {}
     for source in reversed(language.sources):
         if has_transcriptions(source.reader):
             transcriptions |= read_transcriptions(source.reader, fetch(source, language.folder))
     words = list(transcriptions)
-    if len(words) > COMMON_WORDS + OTHER_WORDS:
-        random.Random(0).shuffle(words)
-        for source in language.sources:
-            if source.reader == "wordfreq":
-                frequencies = read_material(source.reader, fetch(source, language.folder), language.code).frequencies
-                common = sorted(words, key=lambda word: -frequencies.get(word.casefold(), 0))[:COMMON_WORDS]
-                words = list(dict.fromkeys(common + words))
+    random.Random(0).shuffle(words)
+    if counted := [source for source in language.sources if source.reader == "wordfreq" and words]:
+        frequencies = read_material("wordfreq", fetch(counted[0], language.folder), language.code).frequencies
+        common = sorted(words, key=lambda word: -frequencies.get(word.casefold(), 0))[:COMMON_WORDS]
+        function_words = {word for word in common if frequencies.get(word, 0) >= FUNCTION_WORD_FREQUENCY}
+        words = [word for word in dict.fromkeys(common + words) if word.islower() or word.lower() not in function_words]
     return [
         (word, phones)
         for word in words[: COMMON_WORDS + OTHER_WORDS]
@@ -63,16 +80,16 @@ def language_pronunciations(language: Language) -> list[Entry]:
     ]
 
 
-def phonetiser_files(pronunciations: Sequence[Entry], table_bytes: int = MAX_TABLE_BYTES) -> dict[str, bytes]:
+def phonetiser_files(pronunciations: Sequence[Entry], budget: Budget = FULL) -> dict[str, bytes]:
     """Run it in a Child."""
     # Millions of small objects are made, with no cycles.
     gc.disable()
     with step("Learning the sounds of letters"):
         aligned = align(pronunciations)
         inventory = Inventory(aligned)
-        weights = learn_weights(aligned, inventory, table_bytes)
+        weights = learn_weights(aligned, inventory, max(budget.row_bytes * len(aligned), LEAST_TABLE_BYTES))
     with step("Learning letter-to-sound rules"):
-        rules = learn_rules(aligned, inventory, weights)
+        rules = learn_rules(aligned, inventory, weights, budget.rule_cost, budget.exact_rows)
     with step("Compiling the phonetiser"):
         transducer = role_tier("phonetiser", LISTED, phonetiser_transducer(rules)).hfstol
     return {PHONETISER_FILE: transducer, WEIGHTS_FILE: weights.dumps(), RULES_FILE: described(rules, aligned).encode()}

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from fstmorph.readers.material import Material, archive_member
 
-# The digit is the stress, which decides between two vowels only for AH and ER. Diphthongs are two phones, as in WikiPron.
+# A digit is the stress, which decides between two vowels only for AH and ER. Diphthongs become two phones.
 _IPA = {
     "AA": "ɑ", "AE": "æ", "AH": "ʌ", "AH0": "ə", "AO": "ɔ", "AW": "aʊ", "AY": "aɪ", "B": "b", "CH": "t͡ʃ", "D": "d",
     "DH": "ð", "EH": "ɛ", "ER": "ɝ", "ER0": "ɚ", "EY": "eɪ", "F": "f", "G": "ɡ", "HH": "h", "IH": "ɪ", "IY": "i",

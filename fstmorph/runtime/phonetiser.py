@@ -1,21 +1,24 @@
 """Pronounces words: by the weights of a build that has them, and otherwise by its transducer."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, partial
 from math import exp, isfinite, log
 from typing import TYPE_CHECKING, NamedTuple
 
 from fstmorph.core.formats import PHONETISER_FILE
 from fstmorph.errors import ModelError
 from fstmorph.runtime.batch import normalised
-from fstmorph.runtime.halves import LEAST_WORDS, Halves
+from fstmorph.runtime.halves import LEAST_WORDS, Halves, in_two_threads
 from fstmorph.runtime.lookup import Lookup
 from fstmorph.runtime.sound_weights import WEIGHTS_FILE, read_weights
 from fstmorph.runtime.sounds import Pronouncer
 
 if TYPE_CHECKING:
     from fstmorph.runtime.analyser import Tools
+
+# Two models have each had their say, so the raw weights are too sure of themselves.
+TEMPERATURE = 1.7
 
 
 class Pronunciation(NamedTuple):
@@ -52,12 +55,11 @@ class Phonetiser:
         composed = [word if word.isascii() else normalised(word) for word in words]
         if len(composed) < LEAST_WORDS:
             return self._weighted.best(composed)
-        from concurrent.futures import ThreadPoolExecutor
-
         middle = len(composed) // 2
-        with ThreadPoolExecutor(1) as other:
-            later = other.submit(self._spare.best, composed[middle:])
-            return self._weighted.best(composed[:middle]) + later.result()
+        first, second = in_two_threads(
+            partial(self._weighted.best, composed[:middle]), partial(self._spare.best, composed[middle:])
+        )
+        return first + second
 
     def pronunciations(self, word: str, most: int) -> list[Pronunciation]:
         """Best first. The dictionary's own come before any guess, and weigh nothing."""
@@ -78,13 +80,12 @@ class Phonetiser:
 
 
 def _options(pronouncer: Pronouncer, run: str) -> list[tuple[str, float]]:
-    odds: Counter[str] = Counter()
+    odds: dict[str, float] = defaultdict(float)
     for phones, weight in pronouncer.guesses(run):
-        odds[phones] += exp(-weight)  # type: ignore[assignment]
-    total = odds.total()
-    weights = {phones: log(total / share) for phones, share in odds.most_common()}
-    if listed := pronouncer.listing(run):
-        return list((dict.fromkeys(listed, 0.0) | weights | dict.fromkeys(listed, 0.0)).items())
-    # The quick search may choose another of two close rivals, and its choice must come first here too.
-    first = dict.fromkeys(pronouncer.best([run]), min(weights.values()))
-    return list((first | weights | first).items())
+        odds[phones] += exp(-weight / TEMPERATURE)
+    total = sum(odds.values())
+    weights = {phones: log(total / odds[phones]) for phones in sorted(odds, key=odds.__getitem__, reverse=True)}
+    # The quick search may choose the other of two close rivals, and its choice must come first here too.
+    listed = pronouncer.listing(run)
+    first = dict.fromkeys(listed, 0.0) if listed else dict.fromkeys(pronouncer.best([run]), min(weights.values()))
+    return [*first.items(), *[option for option in weights.items() if option[0] not in first]]

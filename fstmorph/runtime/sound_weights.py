@@ -22,7 +22,6 @@ FORMAT_NAME = b"fstmorph-sound-weights"
 WEIGHTS_VERSION = 1
 # A weight is a signed byte, and so many of its steps make a factor of e.
 WEIGHT_SCALE = 32
-BUCKET_BYTES = 64
 
 # Controls, spaces, punctuation and accents that stand alone. They are silent, and end a word.
 BREAKS = frozenset(

@@ -1,8 +1,11 @@
 cimport cython
 from fstmorph.runtime.buffer cimport Buffer
 
+cdef extern from *:
+    int trailing_zeros "__builtin_ctzll"(unsigned long long bits) noexcept nogil
+
 cdef enum:
-    # A row has a weight for each of a letter's sounds, and two bytes that tell which context it is for.
+    # A row has a weight for each of a letter's sounds. Rows are added in whole vectors.
     SOUNDS = 14
     LANES = 16
     REACH = 8

@@ -7,7 +7,7 @@ a few short contexts leaves no doubt. The trainer makes its keys with the same `
 """
 
 import cython
-from cython.cimports.fstmorph.runtime.buffer import Buffer, allocate, prefetch, read_short
+from cython.cimports.fstmorph.runtime.buffer import Buffer, allocate, prefetch
 from cython.cimports.fstmorph.runtime.sounds import (
     HISTORY_AT,
     KINDS_AT,
@@ -22,6 +22,7 @@ from cython.cimports.fstmorph.runtime.sounds import (
     SOUNDS,
     WORD_AT,
     Guess,
+    trailing_zeros,
 )
 from cython.cimports.libc.math import expf, logf
 from cython.cimports.libc.stdlib import free
@@ -35,11 +36,13 @@ FACT_NAMES = (
     *["syllables_before", "syllables_after", "letters_after"],
     *["sound-1", "sound-2", "sound-3", "sound-4", "sound-5", "sound-6", "same_letter", "last_heard", "last_vowel"],
 )
-MAX_SOUNDS, NGRAM_ORDER, MAX_PRONUNCIATIONS = SOUNDS, ORDER, MAX_BEAM
+MAX_SOUNDS = SOUNDS
 
 MIXER = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)
 NGRAM_MIXER = cython.declare(cython.ulonglong, 0xD6E8FEB86659FD93)
 STEP = cython.declare(cython.float, 1 / WEIGHT_SCALE)
+# How many rows are on their way from memory while one is added.
+AHEAD = cython.declare(cython.Py_ssize_t, 24)
 # How many guesses the search keeps, and how far behind the best they may fall, for the best and for the n best.
 NARROW_BEAM = cython.declare(cython.Py_ssize_t, 4)
 NARROW_WIDTH = cython.declare(cython.float, 2.5)
@@ -247,30 +250,24 @@ class Beam:
         self.guess_count = min(self.guess_count + 1, self.most)
 
     def _bucket(self, key: cython.ulonglong) -> cython.p_const_schar:
-        """Four rows, on one line of the processor's cache."""
+        """Four rows and then two bytes of each one's key, on one line of the processor's cache."""
         return self.table + 4 * LANES * ((key >> 32) * self.bucket_count >> 32)
 
     def _fetch(self, keys: cython.p_const_ulonglong, count: cython.Py_ssize_t) -> cython.void:
         i: cython.Py_ssize_t
-        for i in range(count):
+        for i in range(min(count, AHEAD)):
             # GCC drops a function that only fetches, so the place is also stored.
             self.fetched = self._bucket(keys[i])
             prefetch(self.fetched)
 
     def _row(self, key: cython.ulonglong) -> cython.p_const_schar:
-        """With no branch to mispredict."""
+        """Compares the bucket's four checks at once, with no branch to mispredict. Lanes past SOUNDS mean nothing."""
         bucket: cython.p_const_schar = self._bucket(key)
-        checks: cython.p_const_uchar = cython.cast(cython.p_const_uchar, bucket) + SOUNDS
-        check: cython.uint = key >> 16 & 0xFFFF
-        matches: cython.uint = (
-            (read_short(checks) == check)
-            | (read_short(checks + LANES) == check) << 1
-            | (read_short(checks + 2 * LANES) == check) << 2
-            | (read_short(checks + 3 * LANES) == check) << 3
-        )
-        # The constant holds, for each set of matches, the number of the first.
+        ones: cython.ulonglong = 0x0001000100010001
+        unlike: cython.ulonglong = cython.cast(cython.p_ulonglong, bucket)[7] ^ (key >> 16 & 0xFFFF) * ones
+        matches: cython.ulonglong = (unlike - ones) & ~unlike & ones << 15
         rows = cython.declare(cython.p_const_schar[2])
-        rows[0], rows[1] = self.no_row, bucket + LANES * (0x12131210 >> 2 * matches & 3)
+        rows[0], rows[1] = self.no_row, bucket + SOUNDS * (trailing_zeros(matches | ones << 63) >> 4)
         return rows[matches != 0]
 
     def _add(self, scores: cython.p_short, keys: cython.p_const_ulonglong, count: cython.Py_ssize_t) -> cython.void:
@@ -279,6 +276,7 @@ class Beam:
         i: cython.Py_ssize_t
         lane: cython.int
         for i in range(count):
+            prefetch(self._bucket(keys[min(i + AHEAD, count - 1)]))
             row: cython.p_const_schar = self._row(keys[i])
             for lane in range(LANES):
                 sums[lane] += row[lane]

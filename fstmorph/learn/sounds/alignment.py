@@ -72,15 +72,15 @@ class Lattice:
         """Fill in the edges, letter by letter, and count them."""
         rows: cython.int = self.letter_starts[word + 1] - self.letter_starts[word]
         columns: cython.int = self.phone_starts[word + 1] - self.phone_starts[word]
-        most: cython.int = max(2, (2 * columns - 1) // rows, (columns - 1) // rows + 1)
-        most = min(most, columns // rows + 2)
+        # Two phones to a letter, or more where the word has more phones than letters.
+        most: cython.int = min(max(2, (2 * columns - 1) // rows), columns // rows + 2)
         count: cython.int = 0
         i: cython.int
         j: cython.int
         size: cython.int
         for i in range(rows):
             first: cython.int = count
-            total: cython.double = 0
+            highest: cython.double = 0
             for j in range(max(0, columns - most * (rows - i)), min(columns, most * i) + 1):
                 key: cython.ulonglong = (self.letters[self.letter_starts[word] + i] + 1) * MIXER
                 prior: cython.double = UNEVEN
@@ -93,11 +93,11 @@ class Lattice:
                     edge.target = edge.source + columns + 1 + size
                     edge.pair = key >> 64 - PAIR_BITS
                     edge.odds = self.odds[edge.pair] * prior
-                    total = max(total, edge.odds)
+                    highest = max(highest, edge.odds)
                     count += 1
             # Every path takes one edge for each letter, so scaling them changes nothing but the range.
             for j in range(first, count):
-                self.edges[j].odds /= total
+                self.edges[j].odds /= highest
         self.last_node = (rows + 1) * (columns + 1) - 1
         for i in range(self.last_node + 1):
             self.before[i] = self.after[i] = 0
@@ -119,7 +119,7 @@ class Lattice:
 
     @cython.cfunc
     def choose(self, word: cython.Py_ssize_t) -> cython.void:
-        """Follow the likeliest path. Of equals, that which gives its phones to the earlier letter."""
+        """Follow the likeliest path. Here `before` holds each node's best successor."""
         edges: cython.pointer[Edge] = cython.address(self.edges[0])
         count: cython.int = self.lay_out(word)
         i: cython.int

@@ -34,7 +34,7 @@ def ngram_rows(words: Spelled, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray
 
     continuations = np.bincount(np.concatenate([level[2] for level in levels]), minlength=count)
     probabilities, weights = np.full(count, 1 / len(levels[0][0])), np.zeros(count)
-    for order, (ngrams, histories, shorter, counts, is_longest, _) in enumerate(levels):
+    for ngrams, histories, shorter, counts, is_longest, _ in levels:
         counts = np.where(is_longest, counts, continuations[ngrams]).clip(1)
         discounts = _discounts(counts)
         totals = np.bincount(histories, counts)[histories]

@@ -16,9 +16,11 @@ from fstmorph.learn.sounds.spelled import EDGE, Entry, Inventory, Spelled
 from fstmorph.runtime.sound_weights import SoundWeights, lower_letters
 from fstmorph.runtime.sounds import MAX_SOUNDS, Pronouncer
 
-MADE_UP_PER_WORD, MAX_MADE_UP, MAX_MADE_UP_LETTERS = 5, 200_000, 24
-# How many errors a rule must mend, and how many letters it may ask for on a side.
-RULE_COST, MAX_REACH = 3.0, 6
+# Words are made up from the dictionary's, and then again from those.
+MADE_UP_PER_WORD, MAX_MADE_UP, MAX_MADE_UP_LETTERS = 10, 400_000, 16
+# How many letters a rule may ask for on a side.
+MAX_REACH = 6
+# A coarse rule must mend this share of all letters.
 COARSE_SHARE = 0.001
 
 
@@ -42,14 +44,23 @@ class Rules(NamedTuple):
     exceptions: dict[str, tuple[str | None, ...]]
 
 
-def learn_rules(aligned: Sequence[Entry], inventory: Inventory, model: SoundWeights) -> Rules:
+def learn_rules(
+    aligned: Sequence[Entry], inventory: Inventory, model: SoundWeights, cost: float, exact_rows: int | None
+) -> Rules:
+    """A letter of context must mend more than `cost` errors. Only the first `exact_rows` can be exceptions."""
     usual = _usual(aligned)
     known = inventory.numbered(list(usual.items()))
-    made_up = _made_up(inventory, known)
-    numbers = Pronouncer(model).sound_numbers(made_up)
-    sounds = [numbers[start:end] for start, end in pairwise([0, *accumulate(map(len, made_up))])]
-    words = inventory.spelled([*known, *zip(made_up, sounds, strict=True)])
-    rules, given = _trees(inventory, words, RULE_COST, MAX_REACH)
+    pronouncer, made_up = Pronouncer(model), known
+    examples = dict(known)
+    for _ in range(2):
+        spliced = _spliced(inventory, made_up, min(MADE_UP_PER_WORD * len(known), MAX_MADE_UP) // 2)
+        new = sorted(spliced.difference(examples))
+        numbers = pronouncer.sound_numbers(new)
+        sounds = [numbers[start:end] for start, end in pairwise([0, *accumulate(map(len, new))])]
+        made_up = list(zip(new, sounds, strict=True))
+        examples.update(made_up)
+    words = inventory.spelled(list(examples.items()))
+    rules, given = _trees(inventory, words, cost, MAX_REACH)
 
     exceptions: dict[str, tuple[str | None, ...]] = dict(usual)
     is_right = (given == words.sounds).tobytes()
@@ -57,7 +68,12 @@ def learn_rules(aligned: Sequence[Entry], inventory: Inventory, model: SoundWeig
         # A word with a capital must also undo the exception for its twin.
         if word == lower_letters(word):
             exceptions[word] = tuple(None if is_right[i] else sound for i, sound in enumerate(usual[word], start))
-    needed = {word: sounds for word, sounds in exceptions.items() if sounds.count(None) < len(sounds)}
+    exact = {lower_letters(word) for word, _ in aligned[:exact_rows]}
+    needed = {
+        word: sounds
+        for word, sounds in exceptions.items()
+        if sounds.count(None) < len(sounds) and lower_letters(word) in exact
+    }
     return Rules(inventory.letters, rules, needed)
 
 
@@ -93,30 +109,31 @@ def _usual(aligned: Sequence[Entry]) -> dict[str, tuple[str, ...]]:
     return usual
 
 
-def _made_up(inventory: Inventory, known: list[tuple[str, bytes]]) -> list[str]:
+def _spliced(inventory: Inventory, known: list[tuple[str, bytes]], count: int) -> set[str]:
     """The start of one word with the end of another, joined whole or where they have a few letters in common."""
+    if not known:
+        return set()
     words = inventory.spelled(known)
     text = EDGE + "".join([lower_letters(word) + EDGE for word, _ in known])
-    owners = np.cumsum(words.letters == 0)[:-1] - 1  # Of the place after each.
+    owners = np.cumsum(words.letters == 0) - 1  # An edge belongs to the word after it.
     random = np.random.default_rng(0)
-    count = min(MADE_UP_PER_WORD * len(known), MAX_MADE_UP) // 4
-    cuts = [(random.choice(words.starts[1:] - 1, count), random.choice(words.starts[:-1], count))] if count else []
+    cuts = [(random.choice(words.starts[1:] - 1, count // 8), random.choice(words.starts[:-1], count // 8))]
     places = np.flatnonzero(words.letters) + 1
     before = np.zeros(len(places), np.int64)
-    for shared in range(1, 5 if count else 0):
+    for shared, eighths in (1, 3), (2, 3), (3, 1):
         before = before * len(inventory.letters) + words.letters[places - shared]
-        if shared > 1:
-            order = np.lexsort((random.random(len(places)), before))
-            alike = random.choice(len(order), count)
-            alike = alike[before[order[alike]] == before[order[alike - 1]]]
-            cuts.append((places[order[alike]], places[order[alike - 1]]))
+        shuffled = random.permutation(len(places))[: 4 * count]
+        order = shuffled[np.argsort(before[shuffled], kind="stable")]
+        alike = random.choice(len(order), count * eighths // 8)
+        alike = alike[before[order[alike]] == before[order[alike - 1]]]
+        cuts.append((places[order[alike]], places[order[alike - 1]]))
     found = set()
     for ends, starts in cuts:
         spans = words.starts[owners[ends - 1]], ends, starts, words.starts[owners[starts - 1] + 1] - 1
         for capital, a, b, c, d in zip(*[x.tolist() for x in (words.capitals[owners[ends - 1]], *spans)], strict=True):
             word = text[a:b] + text[c:d]
-            found.add(word[0].upper() + word[1:] if capital and word[0].isascii() else word)
-    return sorted([word for word in found.difference(dict(known)) if len(word) <= MAX_MADE_UP_LETTERS])
+            found.add(cased if capital and lower_letters(cased := word.capitalize()) == word else word)
+    return {word for word in found if len(word) <= MAX_MADE_UP_LETTERS}
 
 
 class _Level(NamedTuple):
@@ -136,7 +153,7 @@ class _Level(NamedTuple):
 def _trees(inventory: Inventory, words: Spelled, cost: float, reach: int) -> tuple[list[Rule], np.ndarray]:
     """The rules, and the number of the sound that they give each letter of the words."""
     levels = _grown(words, len(inventory.letters), cost, reach)
-    gains = [level.mended - cost for level in levels]
+    gains = [level.mended - float(cost) for level in levels]
     for depth in range(len(levels) - 1, 0, -1):
         gains[depth - 1] += np.bincount(levels[depth].parent, gains[depth].clip(0), len(gains[depth - 1]))
 

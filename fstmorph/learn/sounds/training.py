@@ -3,6 +3,9 @@
 There are millions of contexts, too many for L-BFGS in the time. A context gets a row when it first meets an error.
 """
 
+from collections import defaultdict
+from itertools import pairwise
+
 import cython
 import numpy as np
 from cython.cimports.fstmorph.runtime.buffer import prefetch
@@ -13,7 +16,7 @@ from fstmorph.learn.sounds.spelled import Spelled
 
 RATE, SCREEN_RATE = 0.07, 0.3
 # A small dictionary is gone through more often, until about so many letters have been seen.
-LEAST_EPOCHS, MOST_EPOCHS, LETTERS_TO_SEE = 3, 12, 400_000
+LEAST_EPOCHS, MOST_EPOCHS, LETTERS_TO_SEE = 5, 12, 400_000
 # How unlikely the right sound must be for the rows to change, and for new ones to be made.
 LEAST_ERROR = cython.declare(cython.float, 0.003)
 LEAST_NEW_ERROR = cython.declare(cython.float, 0.15)
@@ -48,6 +51,7 @@ def trained_rows(
     starts: cython.const[cython.int][::1] = words.starts
     capitals: cython.const[cython.int][::1] = words.capitals
     counts: cython.int[::1] = np.array(sound_counts, np.intc)
+    allowed: cython.int[::1] = _right_sounds(words)
     epochs = min(max(LEAST_EPOCHS, LETTERS_TO_SEE // len(letters)), MOST_EPOCHS)
     random = np.random.default_rng(0)
     word: cython.Py_ssize_t
@@ -59,7 +63,9 @@ def trained_rows(
             start: cython.Py_ssize_t = starts[word]
             contexts.set_word(cython.address(letters[start]), starts[word + 1] - start - 1, capitals[word])
             for place in range(contexts.length):
-                right: cython.int = sounds[start + place]
+                right: cython.int = allowed[start + place]
+                if not right:
+                    continue
                 count: cython.int = counts[letters[start + place]]
                 contexts.key_screen(place)
                 if trainer.learn(0, contexts.screen_end, right, count, screen_rate) < margin:
@@ -71,6 +77,25 @@ def trained_rows(
     keys = np.zeros(trainer.row_count, np.uint64)
     keys[taken["row"]] = taken["key"]
     return keys[1:], np.asarray(trainer.rows)[1 : trainer.row_count, :SOUNDS]
+
+
+def _right_sounds(words: Spelled) -> np.ndarray:
+    """For each letter, as bits, the sounds that a variant of its word has after the same earlier ones.
+
+    Any of them will do, so a word with both `n̩` and `ə n` teaches neither. What variants share is taught only once.
+    """
+    right = np.intc(1) << words.sounds
+    letters, sounds = words.letters.tobytes(), words.sounds.tobytes()
+    variants = defaultdict(list)
+    for (start, end), capital in zip(pairwise(words.starts.tolist()), words.capitals.tolist(), strict=True):
+        variants[letters[4 * start : 4 * end], capital].append(range(start, end - 1))
+    for of_word in variants.values():
+        firsts: dict[bytes, int] = {}
+        for places in of_word if len(of_word) > 1 else ():
+            for place in places:
+                right[place] = 0
+                right[firsts.setdefault(sounds[places.start : place], place)] |= 1 << sounds[place]
+    return right
 
 
 Slot = cython.struct(key=cython.ulonglong, row=cython.longlong)
@@ -109,7 +134,7 @@ class Trainer:
     def learn(
         self, first: cython.int, end: cython.int, right: cython.int, sound_count: cython.int, rate: cython.float
     ) -> cython.float:
-        """Move the rows of these templates toward the right sound, and say by how much it led the others before."""
+        """Move the rows of these templates toward the right sounds, and say by how much one led the rest before."""
         keys: cython.p_ulonglong = self.contexts.keys + first
         count: cython.Py_ssize_t = end - first
         rows = cython.declare(cython.p_float[MAX_TEMPLATES])
@@ -131,17 +156,22 @@ class Trainer:
                 slopes[lane] += row[lane]
 
         rival: cython.float = -1000
-        total: cython.float = 0
+        best: cython.float = -1000
         for lane in range(sound_count):
-            rival = rival if lane == right else max(rival, slopes[lane])
-        lead: cython.float = slopes[right] - rival
-        top: cython.float = max(rival, slopes[right])
+            if right >> lane & 1:
+                best = max(best, slopes[lane])
+            else:
+                rival = max(rival, slopes[lane])
+        lead: cython.float = best - rival
+        total: cython.float = 0
+        of_right: cython.float = 1e-30
         for lane in range(LANES):
-            slopes[lane] = expf(slopes[lane] - top) if lane < sound_count else 0
+            slopes[lane] = expf(slopes[lane] - max(best, rival)) if lane < sound_count else 0
             total += slopes[lane]
+            of_right += slopes[lane] * (right >> lane & 1)
         for lane in range(LANES):
-            slopes[lane] = (lane == right) - slopes[lane] / total
-        error: cython.float = slopes[right]
+            slopes[lane] *= (right >> lane & 1) / of_right - 1 / total
+        error: cython.float = 1 - of_right / total
         for i in range(count if error >= LEAST_ERROR else 0):
             row = rows[i]
             if row == empty:

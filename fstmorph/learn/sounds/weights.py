@@ -9,7 +9,7 @@ from fstmorph.learn.rules.vowels import find_vowels
 from fstmorph.learn.sounds.ngrams import ngram_rows
 from fstmorph.learn.sounds.spelled import Entry, Inventory, Spelled
 from fstmorph.learn.sounds.training import ngram_keys, trained_rows
-from fstmorph.runtime.sound_weights import BUCKET_BYTES, WEIGHT_SCALE, SoundWeights
+from fstmorph.runtime.sound_weights import WEIGHT_SCALE, SoundWeights
 from fstmorph.runtime.sounds import FACT_NAMES, MAX_SOUNDS, Contexts, Pronouncer
 
 # The windows of the screen, as letters to the left and to the right. Those with fewer to the right count too.
@@ -30,16 +30,12 @@ CHAINS = """
     letter+2 letter+3 letter+4
     letter-2 letter-3 letter-4
     capital letter+1 letter+2
-    capital letter-1 letter+1
     syllables_before syllables_after kind+1 kind+2
     syllables_before letter-1 letter-2
     syllables_after letter+1 letter+2
     syllables_after last1 last2 last3 last4
     letters_after kind+1 kind+2 capital
-    last1 last2 last3 syllables_after
     first1 first2 first3 first4
-    sound-1 sound-2 sound-3 sound-4 sound-5 sound-6
-    sound-1 sound-2 sound-3 letter+1 letter+2
     sound-1 sound-2 letter+1 letter+2
     sound-1 letter+1 letter+2 letter+3
     sound-1 kind+1 kind+2 kind+3
@@ -48,20 +44,28 @@ CHAINS = """
     same_letter letter+1
     same_letter sound-1
     last_vowel last_heard
-    last_heard letter+1
+    last_vowel letter+1
+    last_vowel kind+1 kind+2 syllables_after
+    sound-2 letter+1 letter+2
+    sound-3 sound-4
+    sound-4
+    sound-5
+    sound-6
 """
-NGRAM_SHARE = 0.5
+# How much the n-gram model counts beside the trained rows.
+NGRAM_SHARE = 0.7
 # By how much the screen must prefer a sound for the other contexts to go unasked.
-MARGIN = 4.0
-ROW = np.dtype([("weights", np.int8, MAX_SOUNDS), ("check", "<u2")])
-BUCKET_ROWS = BUCKET_BYTES // ROW.itemsize
-MAX_TABLE_BYTES = 20 << 20
+MARGIN = 3.5
+BUCKET_ROWS = 4
+BUCKET = np.dtype([("rows", np.int8, (BUCKET_ROWS, MAX_SOUNDS)), ("checks", "<u2", BUCKET_ROWS)])
 
 
-def learn_weights(aligned: Sequence[Entry], inventory: Inventory, max_bytes: int = MAX_TABLE_BYTES) -> SoundWeights:
+def learn_weights(aligned: Sequence[Entry], inventory: Inventory, max_bytes: int) -> SoundWeights:
     vowels = find_vowels(word for word, _ in aligned[:: len(aligned) // 5000 + 1])
     is_vowel = [int(letter in vowels) for letter in inventory.letters]
-    model = SoundWeights(inventory.letters, inventory.sounds, is_vowel, _templates(), MARGIN, {}, bytes(BUCKET_BYTES))
+    model = SoundWeights(
+        inventory.letters, inventory.sounds, is_vowel, _templates(), MARGIN, {}, bytes(BUCKET.itemsize)
+    )
     if numbered := inventory.numbered(aligned):
         model = model._replace(table=_table(model, inventory.spelled(numbered), max_bytes))
     return model._replace(listed=_listed(aligned, Pronouncer(model)))
@@ -106,16 +110,16 @@ def _packed(keys: np.ndarray, rows: np.ndarray, max_bytes: int) -> bytes:
     """Where more rows fall into a bucket than it holds, those with the smallest weights are left out."""
     worth = np.abs(rows).max(1)
     kept = np.flatnonzero(worth)
-    bucket_count = min(len(kept) + 1, max_bytes // BUCKET_BYTES)
+    bucket_count = min(len(kept) + 1, max_bytes // BUCKET.itemsize)
     buckets = ((keys[kept] >> np.uint64(32)) * np.uint64(bucket_count) >> np.uint64(32)).astype(np.int64)
     order = np.argsort(buckets * 128 - worth[kept], kind="stable")
     kept, buckets = kept[order], buckets[order]
     sizes = np.bincount(buckets, minlength=bucket_count)
     ranks = np.arange(len(kept)) - (np.cumsum(sizes) - sizes)[buckets]
     fits = ranks < BUCKET_ROWS
-    places, kept = buckets[fits] * BUCKET_ROWS + ranks[fits], kept[fits]
-    table = np.zeros(bucket_count * BUCKET_ROWS, ROW)
-    table["weights"][places], table["check"][places] = rows[kept], (keys[kept] >> np.uint64(16)).astype(np.uint16)
+    places, kept = (buckets[fits], ranks[fits]), kept[fits]
+    table = np.zeros(bucket_count, BUCKET)
+    table["rows"][places], table["checks"][places] = rows[kept], (keys[kept] >> np.uint64(16)).astype(np.uint16)
     return table.tobytes()
 
 
