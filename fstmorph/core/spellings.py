@@ -2,10 +2,10 @@
 
 import json
 import re
-import zlib
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 from unicodedata import normalize
+from zlib import crc32
 
 from fstmorph.errors import ModelError
 
@@ -89,28 +89,25 @@ class SpellingModel(NamedTuple):
 
 
 def dumps(model: SpellingModel) -> bytes:
-    """A line with the version and a checksum, a line of JSON, and the blocks whose sizes it gives."""
+    """A line with the version and the next line's checksum, a line of JSON, and the blocks that this describes."""
     blocks = [*(block for automaton in model.automata for block in automaton), model.feature_weights, model.pairs]
-    fields = {
-        name: value for name, value in model._asdict().items() if name not in ("automata", "feature_weights", "pairs")
-    }
-    header = json.dumps({**fields, "sizes": [len(block) for block in blocks]}, ensure_ascii=False)
-    body = b"".join([header.encode(), b"\n", *blocks])
-    return b"fstmorph-spellings %d %d\n%s" % (VERSION, zlib.crc32(body), body)
+    fields = {name: value for name, value in model._asdict().items() if not isinstance(value, bytes | Automata)}
+    fields["blocks"] = [(len(block), crc32(block)) for block in blocks]
+    header = json.dumps(fields, ensure_ascii=False).encode() + b"\n"
+    return b"".join([b"fstmorph-spellings %d %d\n" % (VERSION, crc32(header)), header, *blocks])
 
 
-def loads(data: bytes, name: str) -> SpellingModel:
-    match = re.match(rb"fstmorph-spellings (\d{1,9}) (\d{1,10})\n", data)
+def load(file: BinaryIO, name: str) -> SpellingModel:
+    def checked(data: bytes, checksum: int) -> bytes:
+        if crc32(data) != checksum:
+            raise ModelError(f"{name} is damaged. Build it again.")
+        return data
+
+    match = re.fullmatch(rb"fstmorph-spellings (\d+) (\d+)\n", file.readline(64))
     if match and int(match[1]) > VERSION:
         raise ModelError(f"{name} has format {int(match[1])}, and this fstmorph reads up to {VERSION}. Upgrade it.")
-    if not match or zlib.crc32(memoryview(data)[match.end() :]) != int(match[2]):
-        raise ModelError(f"{name} is damaged. Build it again.")
-    start = data.index(b"\n", match.end()) + 1
-    fields = json.loads(data[match.end() : start])
-    blocks = []
-    for size in fields.pop("sizes"):
-        blocks.append(data[start : start + size])
-        start += size
+    fields = json.loads(checked(file.readline(), int(match[2]) if match else -1))
+    *blocks, feature_weights, pairs = (checked(file.read(size), checksum) for size, checksum in fields.pop("blocks"))
     fields["units"] = [Unit(*unit) for unit in fields["units"]]
-    fields["pairs"], fields["feature_weights"] = blocks.pop(), blocks.pop()
-    return SpellingModel(**fields, automata=Automata(*map(Automaton, blocks[::2], blocks[1::2])))
+    automata = Automata(*map(Automaton, blocks[::2], blocks[1::2]))
+    return SpellingModel(**fields, automata=automata, feature_weights=feature_weights, pairs=pairs)

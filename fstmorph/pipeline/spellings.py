@@ -5,11 +5,12 @@ import zlib
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
+from io import BytesIO
 from math import inf
 
 from fstmorph.core.distances import Distances
 from fstmorph.core.formats import OLD_SPELLINGS_FILE
-from fstmorph.core.spellings import SpellingModel, dumps, folded, loads
+from fstmorph.core.spellings import SpellingModel, dumps, folded, load
 from fstmorph.core.tiers import LISTED
 from fstmorph.learn.spellings.answers import commonest
 from fstmorph.learn.spellings.ranking import Example, with_weights
@@ -36,7 +37,7 @@ def with_spellings(build: Build, sources: Sources) -> Build:
     """The spellings of a base count along with the new ones."""
     pairs = Counter(sources.spellings)
     if OLD_SPELLINGS_FILE in build.notes:
-        earlier = loads(build.notes[OLD_SPELLINGS_FILE], f"The base's {OLD_SPELLINGS_FILE}").pairs
+        earlier = load(BytesIO(build.notes[OLD_SPELLINGS_FILE]), f"The base's {OLD_SPELLINGS_FILE}").pairs
         pairs.update({(old, modern): count for old, modern, count in json.loads(zlib.decompress(earlier))})
     first = build.analyser[0]
     lexicon = Transducer(read_layout("the lexicon", first.hfstol, 0)) if first.name == LISTED.name else None

@@ -13,7 +13,7 @@ from unicodedata import category
 
 from fstmorph.core.distances import Distances
 from fstmorph.core.formats import GENERATOR_FILE, OLD_SPELLINGS_FILE, PHONETISER_FILE
-from fstmorph.core.spellings import SpellingModel, folded, loads
+from fstmorph.core.spellings import SpellingModel, folded, load
 from fstmorph.core.tiers import BUILT, LISTED, RESPELLED, SOUNDS_LIKE
 from fstmorph.errors import ModelError
 from fstmorph.runtime.halves import LEAST_WORDS, in_two_threads
@@ -149,8 +149,10 @@ class Normaliser:
     def _searched(self, reluctances: dict[str, float]) -> dict[str, str]:
         if not reluctances:
             return {}
-        encoded = self._choices.encode(list(map(folded, reluctances)))
-        queries = [(code, w[:1].isupper(), r) for code, (w, r) in zip(encoded, reluctances.items(), strict=True)]
+        keys = {word: folded(word) for word in reluctances}
+        words = sorted(keys, key=keys.__getitem__)
+        encoded = self._choices.encode([keys[word] for word in words])
+        queries = [(code, word[0].isupper(), reluctances[word]) for code, word in zip(encoded, words, strict=True)]
         table, half = self._choices.table, len(queries) // 2
         if len(queries) < LEAST_WORDS:
             found = self._matcher.best(table, queries)
@@ -159,7 +161,7 @@ class Normaliser:
                 lambda: self._matcher.best(table, queries[:half]), lambda: self._spare.best(table, queries[half:])
             )
             found = first + second
-        return {word: _cased_like(word, new) for word, new in zip(reluctances, found, strict=True) if new}
+        return {word: _cased_like(word, new) for word, new in zip(words, found, strict=True) if new}
 
     @cached_property
     def _choices(self) -> Choices:
@@ -209,4 +211,5 @@ def _model_in(folder: Path | None) -> SpellingModel:
 @lru_cache(maxsize=2)
 def _read(path: Path, *_: int) -> SpellingModel:
     """Threads share the model. The other arguments tell when the build has been replaced."""
-    return loads(path.read_bytes(), str(path))
+    with path.open("rb") as file:
+        return load(file, str(path))

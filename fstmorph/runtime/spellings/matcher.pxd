@@ -94,6 +94,9 @@ cdef class Matcher:
     cdef float best_foresight
     # The paths that have read each number of graphemes, best first. The last place is for the word as it is.
     cdef Path paths[MAX_GRAPHEMES + 1][BEAM + 1]
+    cdef int[MAX_GRAPHEMES + 1] counts
+    # How many graphemes the paths have read before the search starts.
+    cdef int ready
     cdef int count
     cdef float bound
     cdef float unlisted_bound
@@ -102,6 +105,7 @@ cdef class Matcher:
     cdef int feature_count
 
     cdef int _use(self, bytes table) except -1
+    cdef void _begin(self, const char* word, int size) noexcept nogil
     cdef unsigned int _best(self, bint is_capitalised, float reluctance) noexcept nogil
     cdef int _search(self) noexcept nogil
     cdef void _copy(self, int position) noexcept nogil

@@ -55,7 +55,7 @@ class Matcher:
         self.note_memory = Buffer()
 
     def best(self, table: bytes, words: list[tuple[bytes, bool, float]]) -> list[str]:
-        """The modern spelling of each word, or "" if it stays. Releases the GIL.
+        """The modern spelling of each word, or "" if it stays. Sorted words go faster. Releases the GIL.
 
         A word comes with whether it has a capital, and with the margin by which a change must win. To a word
         that nothing knows, it must win by three times that.
@@ -72,16 +72,14 @@ class Matcher:
         out: Buffer = Buffer()
         with cython.nogil:
             for i in range(count):
-                self.word = cython.cast(cython.pointer[Grapheme], queries[i].word)
-                self.length = queries[i].size // cython.sizeof(Grapheme)
+                self._begin(queries[i].word, queries[i].size)
                 self.prefixes.spell(self._best(queries[i].is_capitalised, queries[i].reluctance), out)
         return _decoded(out)
 
     def candidates(self, table: bytes, word: bytes, is_capitalised: cython.bint) -> dict[str, tuple[bytes, bytes]]:
         """Each with its clues as floats, and its features as shorts."""
         self._use(table)
-        self.word = cython.cast(cython.pointer[Grapheme], cython.cast(cython.p_const_char, word))
-        self.length = len(word) // cython.sizeof(Grapheme)
+        self._begin(word, len(word))
         out: Buffer = Buffer()
         descriptions = []
         i: cython.int
@@ -100,7 +98,18 @@ class Matcher:
             zeros: bytes = bytes(missing)
             self.note_memory.append(zeros, missing)
         self.notes = cython.cast(cython.pointer[Note], self.note_memory.data)
+        self.length = 0
         return 0
+
+    def _begin(self, word: cython.p_const_char, size: cython.int) -> cython.void:
+        """Keep the beams of the word before, as far as they and their foresight saw the same graphemes."""
+        graphemes: cython.pointer[cython.const[Grapheme]] = cython.cast(cython.pointer[Grapheme], word)
+        length: cython.int = size // cython.sizeof(Grapheme)
+        shared: cython.int = 0
+        while shared < min(length, self.length) and graphemes[shared].copy == self.word[shared].copy:
+            shared += 1
+        self.word, self.length = graphemes, length
+        self.ready = 0 if self.prefixes.make_room() else max(shared - 2, 0)
 
     def _best(self, is_capitalised: cython.bint, reluctance: cython.float) -> cython.uint:
         """The winner's prefix, or the empty one if that is the word itself."""
@@ -125,15 +134,14 @@ class Matcher:
         """Fill `paths`, and count those that read the whole word."""
         if not self.length:
             return 0
-        self.prefixes.make_room()
         start: cython.pointer[Path] = self.paths[0]
         start.prefix, start.state = EMPTY, START
         start[BEAM] = start[0]
-        self.count = 1
+        self.counts[0] = 1
         position: cython.int
         i: cython.int
-        for position in range(self.length):
-            before: cython.int = self.count
+        for position in range(self.ready, self.length):
+            before: cython.int = self.counts[position]
             self.count, self.bound, self.unlisted_bound = 0, INFINITY, INFINITY
             for i in range(before):
                 prefetch(self.forward.arcs + self.forward.states[self.paths[position][i].state].first_arc)
@@ -144,6 +152,7 @@ class Matcher:
                 self._expand(position, i)
             while self.count and self.paths[position + 1][self.count - 1].rank > self.bound:
                 self.count -= 1
+            self.counts[position + 1] = self.count
         last: cython.pointer[Path] = self.paths[self.length]
         for i in range(self.count):
             if last[i].prefix == last[BEAM].prefix:

@@ -59,7 +59,7 @@ cdef class Prefixes:
     cdef unsigned int place_count
     cdef int silent_arcs_left
 
-    cdef void make_room(self) noexcept nogil
+    cdef bint make_room(self) noexcept nogil
     cdef void _clear(self) noexcept nogil
     cdef unsigned int child(self, unsigned int parent, unsigned int letter) noexcept nogil
     cdef void fetch(self, unsigned int number) noexcept nogil

@@ -62,11 +62,13 @@ class Prefixes:
         free(self.children)
         free(self.places)
 
-    def make_room(self) -> cython.void:
-        """Between words, since it may forget all prefixes."""
-        if self.count > MAX_PREFIXES - ROOM_FOR_A_WORD:
-            memset(self.children, 0, 2 * MAX_PREFIXES * 8)
-            self._clear()
+    def make_room(self) -> cython.bint:
+        """Between words. True if all prefixes had to be forgotten."""
+        if self.count <= MAX_PREFIXES - ROOM_FOR_A_WORD:
+            return False
+        memset(self.children, 0, 2 * MAX_PREFIXES * 8)
+        self._clear()
+        return True
 
     def _clear(self) -> cython.void:
         self.places[0] = _start(0, False)
