@@ -29,6 +29,7 @@ class Morphs:
     def __init__(self, lookup: Lookup, settings: Mapping[str, Any]) -> None:
         morphs, particles = settings.get("morphs", {}), settings.get("particles", {})
         self._analyse = lookup.analyse
+        self._analyse_listed = Lookup(lookup.tiers[:1]).analyse
         self._citation = {pos: _longest_first(ends) for pos, ends in morphs.get("citation", {}).items()}
         self._endings = {
             pos: {ending.replace(" ", ""): _cuts_at_spaces(ending) for ending in endings}
@@ -147,7 +148,7 @@ class Morphs:
                     yield base
 
     def _find_listed(self, lemma: str, pos: str) -> Analysis | None:
-        readings = (found for found in self._analyse(lemma.capitalize()) if found.tier == LISTED.name)
+        readings = self._analyse_listed(lemma.capitalize())
         return next((found for found in readings if _pos(found) == pos and _folded(found.lemma) == lemma), None)
 
 
@@ -169,9 +170,10 @@ def _cuts_at_spaces(ending: str) -> list[int]:
     return [len(ending[:place].replace(" ", "")) for place, letter in enumerate(ending) if letter == " "]
 
 
-def _distance(stem: str, text: str) -> float:
-    """The number of edits, and a little for each stretch of them."""
-    return sum(max(end - start, until - since) + 0.5 for start, end, since, until in changes(stem, text))
+def _distance(stem: str, text: str) -> int:
+    """Edits count most, then each stretch of them, and last the letters that they touch."""
+    sizes = [(end - start, until - since) for start, end, since, until in changes(stem, text)]
+    return sum([20 * max(size) + 10 + sum(size) for size in sizes])
 
 
 def _carried(stem: str, cuts: Cuts, text: str) -> Cuts:
