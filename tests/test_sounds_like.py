@@ -17,6 +17,7 @@ from fstmorph.core.tables import Entry
 from fstmorph.core.tiers import SOUNDS_LIKE
 from fstmorph.language import Sounds
 from fstmorph.pipeline.fingerprints import imported_code
+from fstmorph.pipeline.folder import read_manifest
 from fstmorph.pipeline.sounds_like import sound_variants
 
 RULES = """
@@ -172,12 +173,21 @@ def test_rules_that_merge_nothing_add_no_tier_and_faulty_ones_are_refused(old_ge
     assert "soundslike" not in fstmorph(*command)
 
 
-def test_a_second_build_keeps_the_tier_and_the_phonetiser(old_german):
-    log = run(FSTMORPH, "build", old_german.with_name("definition"), "-o", old_german, check=True).stderr
-    assert "Compiling" not in log and "phonetiser" not in log
+def test_new_affixes_recompile_nothing_and_new_sound_rules_do(old_german, tmp_path):
+    definition = shutil.copytree(old_german.with_name("definition"), tmp_path / "definition")
+    folder = shutil.copytree(old_german, tmp_path / "build")
+    with (definition / "language.toml").open("a") as file:
+        file.write('[morphs]\ndropped = ["e"]\n')
+    assert "Compiling" not in run(FSTMORPH, "build", definition, "-o", folder, check=True).stderr
+    assert read_manifest(folder)["settings"]["morphs"]["dropped"] == ["e"]
+    assert read_manifest(folder)["files"] == read_manifest(old_german)["files"]
+    (definition / "sounds.xfst").write_text("regex ?* ;")
+    fstmorph("build", definition, "-o", folder)
+    model = package.load(folder)
+    assert (model.stem("vnd"), model.phonetise("vnd")) == ("vnd", ["v", "n", "d"])
 
 
 def test_a_language_depends_on_the_code_that_it_imports():
-    code = {str(path.relative_to(ROOT / "fstmorph")) for path in imported_code(["fstmorph.pipeline.language_tiers"])}
+    code = {str(path.relative_to(ROOT / "fstmorph")) for path in imported_code(["fstmorph.pipeline.from_language"])}
     assert {"compiler/homophones.py", "compiler/toolchain.py", "learn/rules/split.py", "runtime/buffer.py"} <= code
     assert not [name for name in code if name.startswith(("learn/morphs", "learn/signatures", "learn/mrf", "cli"))]

@@ -49,7 +49,7 @@ def sounds_like(rules: Fst, lexicon: Fst, settings: Sounds, spared: Iterable[str
     sample = _lightest(words, _SAMPLE_ARCS)
     growth = max(len(in_front(changes, sample).arcs) / max(len(sample.arcs), 1), 1)
     words = _lightest(words, int(MOST_GROWTH * most_arcs / growth), reach - CHANGE_COST)
-    # Merging leaves about half, and only then is the true size known.
+    # Only after merging is the true size known.
     tier = merge_equal_states(_lightest(in_front(changes, words), 3 * most_arcs, reach))
     tier = merge_equal_states(trimmed(without(tier, spared)))
     return merge_equal_states(_lightest(tier, most_arcs)) if len(tier.arcs) > most_arcs else tier

@@ -9,6 +9,8 @@ from fstmorph.language import Language
 from fstmorph.pipeline.sources import file_hash
 
 _PACKAGE = Path(__file__).parent.parent
+# Steps that also serve a user's build name this module. It leads to every learner, and a language runs none of it.
+_USER_SOURCES = _PACKAGE / "pipeline" / "user_sources.py"
 
 
 def language_fingerprint(language: Language, settings: str, *modules: str) -> str:
@@ -32,7 +34,7 @@ def imported_code(modules: Iterable[str]) -> list[Path]:
             continue
         place = _PACKAGE.joinpath(*names)
         path = place / "__init__.py" if place.is_dir() else place.with_suffix(".py")
-        if path not in found and path.is_file():
+        if path not in found and path != _USER_SOURCES and path.is_file():
             found.add(path)
             waiting += _imports(path)
     return sorted(found)

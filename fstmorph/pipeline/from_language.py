@@ -1,7 +1,7 @@
 """From a language.toml to a build folder. A tier whose inputs are unchanged is taken from the earlier build."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -55,14 +55,7 @@ def build_language(code_or_path: str, folder: Path | None = None) -> Path:
         return folder
 
     unchanged = dict(settings["fingerprints"].items() & earlier.settings.get("fingerprints", {}).items())
-    done = {
-        job: tier
-        for job in jobs
-        for tier in getattr(earlier, job.role)
-        if job.name in unchanged and tier.name == job.tier.name
-    }
-    kept = [*(PHONETISER_FILES if PHONETISER in unchanged else ()), *([RECORD_FILE] if done else ())]
-    notes = {name: earlier.notes[name] for name in kept if name in earlier.notes}
+    done, notes = _reusable(earlier, jobs, unchanged)
     del earlier
     # The later tiers take longest, so they start first.
     due = sorted((job for job in jobs if job not in done), key=lambda job: -job.tier.weight)
@@ -128,6 +121,16 @@ def _earlier_build(folder: Path) -> Build:
         return read_build(folder)
     except ModelError:
         return Build([], [], [], {})
+
+
+def _reusable(
+    earlier: Build, jobs: list[Job], unchanged: Container[str]
+) -> tuple[dict[Job, CompiledTier], dict[str, bytes]]:
+    """The tiers and notes that still hold. If any tier does, the words are the same, and so is their record."""
+    jobs = [job for job in jobs if job.name in unchanged]
+    tiers = {job: tier for job in jobs for tier in getattr(earlier, job.role) if tier.name == job.tier.name}
+    kept = [*(PHONETISER_FILES if PHONETISER in unchanged else ()), *([RECORD_FILE] if tiers else ())]
+    return tiers, {name: earlier.notes[name] for name in kept if name in earlier.notes}
 
 
 def _phonetiser(language: Language, sounds: Fst | None) -> dict[str, bytes]:

@@ -27,7 +27,7 @@ LEARNED = Sounds(reach=100, capital_reach=100, most_arcs=200_000)
 
 
 def with_sounds_like(build: Build, sources: Sources) -> Build:
-    """Written rules replace a base's tier, and learned ones do not. Only a dictionary gives a better phonetiser."""
+    """Written rules replace a base's tier, and learned ones do not."""
     others = [tier for tier in build.analyser if tier.name != SOUNDS_LIKE.name]
     if not sources.sound_rules and len(others) < len(build.analyser):
         return build
@@ -36,6 +36,7 @@ def with_sounds_like(build: Build, sources: Sources) -> Build:
             rules, settings = coarse_rules(sources.pronunciations), LEARNED
         else:
             rules, settings = Child(compile_rules, sources.sound_rules).result(), WRITTEN
+        # A dictionary has already given a better phonetiser.
         if not sources.pronunciations:
             kept = {name: data for name, data in build.notes.items() if name not in PHONETISER_FILES}
             build = replace(build, notes=kept | Child(rule_phonetiser, rules).result())
@@ -95,6 +96,6 @@ def _same_words(model: Analyser, spellings: list[str]) -> list[list[str]]:
 
 
 def _tiers(rules: Fst, listed: list[CompiledTier], settings: Sounds) -> list[CompiledTier]:
-    """None if no listed word has another spelling."""
+    """There is no tier where no listed word has another spelling."""
     tiers = (sounds_like(rules, decompiled(tier.hfstol), settings) for tier in listed)
     return [analyser_tier(SOUNDS_LIKE, tier) for tier in tiers if len(tier.arcs)]
