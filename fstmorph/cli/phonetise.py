@@ -27,7 +27,7 @@ def phonetise(options: Namespace) -> None:
     tools = load(options.model).tools
     phonetiser = tools.phonetiser
     if options.rules:
-        from fstmorph.runtime.sound_weights import RULES_FILE
+        from fstmorph.core.sound_weights import RULES_FILE
 
         if not (tools.folder and (tools.folder / RULES_FILE).exists()):
             raise ModelError(f"{tools.path} has no {RULES_FILE}. Give the folder of a build with --pronunciations.")

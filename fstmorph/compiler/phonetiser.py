@@ -12,10 +12,10 @@ from functools import cache
 from string import punctuation
 
 from fstmorph.core.fst import Fst, FstBuilder
+from fstmorph.core.sound_weights import BREAKS, cased_forms, lower_letters, readings_of_characters
 from fstmorph.core.symbols import EPSILON, IDENTITY
 from fstmorph.learn.sounds.rules import Rules
 from fstmorph.learn.sounds.spelled import EDGE
-from fstmorph.runtime.sound_weights import BREAKS, cased_forms, lower_letters, readings_of_characters
 
 # Surrogates never occur in text. A word is read as START, its letters and EDGE, after CAPITAL if it has one.
 START, CAPITAL = "\ud800", "\ud801"

@@ -12,6 +12,7 @@ from fstmorph.compiler.phonetiser import phonetiser_transducer, plain_transducer
 from fstmorph.compiler.reduce import merge_equal_states
 from fstmorph.core.formats import PHONETISER_FILE
 from fstmorph.core.fst import Fst
+from fstmorph.core.sound_weights import RULES_FILE, WEIGHTS_FILE
 from fstmorph.core.tiers import LISTED
 from fstmorph.language import Language
 from fstmorph.learn.sounds.rules import described, learn_coarse_rules, learn_rules
@@ -23,7 +24,6 @@ from fstmorph.pipeline.user_sources import Sources
 from fstmorph.progress import step
 from fstmorph.readers.ipa import phones_of
 from fstmorph.readers.material import has_transcriptions, read_material, read_transcriptions
-from fstmorph.runtime.sound_weights import RULES_FILE, WEIGHTS_FILE
 
 PHONETISER_FILES = PHONETISER_FILE, WEIGHTS_FILE, RULES_FILE
 # A language learns from so many of its commonest words, and so many others at random.

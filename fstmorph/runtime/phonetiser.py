@@ -7,12 +7,12 @@ from math import exp, isfinite, log
 from typing import TYPE_CHECKING, NamedTuple
 
 from fstmorph.core.formats import PHONETISER_FILE
+from fstmorph.core.sound_search import Pronouncer
+from fstmorph.core.sound_weights import WEIGHTS_FILE, read_weights
 from fstmorph.errors import ModelError
 from fstmorph.runtime.batch import normalised
 from fstmorph.runtime.halves import LEAST_WORDS, Halves, in_two_threads
 from fstmorph.runtime.lookup import Lookup
-from fstmorph.runtime.sound_weights import WEIGHTS_FILE, read_weights
-from fstmorph.runtime.sounds import Pronouncer
 
 if TYPE_CHECKING:
     from fstmorph.runtime.analyser import Tools

@@ -7,8 +7,8 @@ of backing off from it, which every next letter pays. So a word's log probabilit
 
 import numpy as np
 
+from fstmorph.core.sound_search import MAX_SOUNDS
 from fstmorph.learn.sounds.spelled import Spelled
-from fstmorph.runtime.sounds import MAX_SOUNDS
 
 # Discounts a little above the estimates suit the choice among sounds better than they do the prediction of letters.
 DISCOUNT_FACTOR = 1.15

@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fstmorph.core.sound_search import MAX_SOUNDS, Pronouncer
+from fstmorph.core.sound_weights import SoundWeights, lower_letters
 from fstmorph.learn.sounds.spelled import EDGE, Entry, Inventory, Spelled
-from fstmorph.runtime.sound_weights import SoundWeights, lower_letters
-from fstmorph.runtime.sounds import MAX_SOUNDS, Pronouncer
 
 # Words are made up from the dictionary's, and then again from those.
 MADE_UP_PER_WORD, MAX_MADE_UP, MAX_MADE_UP_LETTERS = 10, 400_000, 16

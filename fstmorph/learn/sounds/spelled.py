@@ -7,9 +7,9 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
+from fstmorph.core.sound_search import MAX_SOUNDS
+from fstmorph.core.sound_weights import lower_letters
 from fstmorph.learn.sounds.alignment import phone_counts
-from fstmorph.runtime.sound_weights import lower_letters
-from fstmorph.runtime.sounds import MAX_SOUNDS
 
 EDGE = "\0"
 

@@ -8,8 +8,8 @@ from itertools import pairwise
 
 import cython
 import numpy as np
+from cython.cimports.fstmorph.core.sound_search import LANES, MAX_TEMPLATES, ORDER, SOUNDS, Contexts
 from cython.cimports.fstmorph.runtime.buffer import prefetch
-from cython.cimports.fstmorph.runtime.sounds import LANES, MAX_TEMPLATES, ORDER, SOUNDS, Contexts
 from cython.cimports.libc.math import expf, sqrtf
 
 from fstmorph.learn.sounds.spelled import Spelled

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from fstmorph.core.sound_search import FACT_NAMES, MAX_SOUNDS, Contexts, Pronouncer
+from fstmorph.core.sound_weights import WEIGHT_SCALE, SoundWeights
 from fstmorph.learn.rules.vowels import find_vowels
 from fstmorph.learn.sounds.ngrams import ngram_rows
 from fstmorph.learn.sounds.spelled import Entry, Inventory, Spelled
 from fstmorph.learn.sounds.training import ngram_keys, trained_rows
-from fstmorph.runtime.sound_weights import WEIGHT_SCALE, SoundWeights
-from fstmorph.runtime.sounds import FACT_NAMES, MAX_SOUNDS, Contexts, Pronouncer
 
 # The windows of the screen, as letters to the left and to the right. Those with fewer to the right count too.
 SCREEN = (0, 3), (1, 2), (2, 2)

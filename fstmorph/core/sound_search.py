@@ -7,8 +7,7 @@ a few short contexts leaves no doubt. The trainer makes its keys with the same `
 """
 
 import cython
-from cython.cimports.fstmorph.runtime.buffer import Buffer, allocate, prefetch
-from cython.cimports.fstmorph.runtime.sounds import (
+from cython.cimports.fstmorph.core.sound_search import (
     HISTORY_AT,
     KINDS_AT,
     LANES,
@@ -24,11 +23,12 @@ from cython.cimports.fstmorph.runtime.sounds import (
     Guess,
     trailing_zeros,
 )
+from cython.cimports.fstmorph.runtime.buffer import Buffer, allocate, prefetch
 from cython.cimports.libc.math import expf, logf
 from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memcpy, memset
 
-from fstmorph.runtime.sound_weights import BREAKS, WEIGHT_SCALE, SoundWeights, integers, readings_of_characters
+from fstmorph.core.sound_weights import BREAKS, WEIGHT_SCALE, SoundWeights, integers, readings_of_characters
 
 FACT_NAMES = (
     *[f"{kind}{offset:+d}" for kind in ("letter", "kind") for offset in range(-REACH, REACH + 1)],
@@ -315,7 +315,7 @@ class Pronouncer:
                     sounds += len(run)
                     taken += 1
                 else:
-                    self._write(self.listing(run)[0].encode())
+                    self._write(self.listing(run)[0].encode())  # type: ignore[index]
             found.append(self._written())
         return found
 
