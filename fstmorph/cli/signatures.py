@@ -1,6 +1,6 @@
 """`signatures` and `classes`: what a build learned from raw text."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -11,21 +11,24 @@ from fstmorph.core.findings import Findings, Node, read_findings
 from fstmorph.errors import InputError, ModelError
 from fstmorph.runtime.locations import locate
 
-MODEL_HELP = "a build from raw text"
-
 
 def register(commands: Commands) -> None:
     summary = "Print the signatures that a build found in raw text: patterns, number of stems, tokens, stems."
     parser = add_command(commands, "signatures", signatures, summary, "fstmorph signatures build/mine --stems 5")
-    parser.add_argument("model", metavar="MODEL", help=MODEL_HELP)
+    _add_model(parser)
     parser.add_argument("--stems", metavar="N", type=int, default=10, help="how many stems to list (10); 0 for all")
     instead = parser.add_mutually_exclusive_group()
     instead.add_argument("--collapsed", action="store_true", help="print the signatures of each category, aligned")
     instead.add_argument("--declared", action="store_true", help="print the lemmas that --patterns collected")
     summary = "Print the classes of the commonest words, a class a line."
     parser = add_command(commands, "classes", classes, summary, "fstmorph classes build/mine --picture words.svg")
-    parser.add_argument("model", metavar="MODEL", help=MODEL_HELP)
+    _add_model(parser)
     parser.add_argument("--picture", metavar="FILE", type=Path, help="also draw the word manifold: .png, .svg or .pdf")
+
+
+def _add_model(parser: ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="a build from raw text")
+    parser.set_defaults(is_filter=True)
 
 
 def signatures(options: Namespace) -> None:

@@ -13,7 +13,7 @@ from fstmorph.learn.classes.vectors import word_vectors
 from fstmorph.learn.conflation import Guidance, conflate, conflate_by_stems
 from fstmorph.learn.conflation.declared import CollectedTable, collect_tables
 from fstmorph.learn.conflation.evidence import Vectors
-from fstmorph.learn.conflation.lexemes import find_lexemes
+from fstmorph.learn.conflation.lexemes import Lexeme, find_lexemes
 from fstmorph.learn.conflation.vocabulary import Vocabulary
 from fstmorph.learn.morphs import STEM
 from fstmorph.learn.signatures import Signatures, learn_signatures
@@ -37,21 +37,24 @@ def compile_text(sources: Sources) -> Build:
     headwords = {lemma.text.lower() for lemma in sources.lemmas} | {table.forms[0] for table in tables}
     guidance = Guidance(headwords, [table.forms for table in tables], given)
 
-    words = vocabulary.words
-    compared = Child(_vectors, sources.contexts, words)
     segmentation = learn_segmentation(sources, signatures.cuts())
-    segmenter = Child(segmenter_files, segmentation)
-    roots = [" ".join(text for text, category in segmentation.segment(word) if category == STEM) for word in words]
-    vectors = compared.result()
-    with step("Finding the forms of each word"):
+
+    def classify() -> tuple[list[Lexeme], bytes]:
+        words = vocabulary.words
+        vectors = _vectors(sources.contexts, words)
+        roots = [" ".join(text for text, category in segmentation.segment(word) if category == STEM) for word in words]
         if sources.learner:
-            classes = conflate_by_stems(
-                words, roots if sources.learner == "morphs" else signatures.stems(words), guidance
-            )
+            stems = roots if sources.learner == "morphs" else signatures.stems(words)
+            classes = conflate_by_stems(words, stems, guidance)
         else:
             classes = conflate(vocabulary, signatures, vectors, roots, guidance)
-        lexemes = find_lexemes(classes, vocabulary.counts, headwords)
-    findings = write_findings(_findings(signatures, vocabulary, vectors, paradigms, tables))
+        findings = _findings(signatures, vocabulary, vectors, paradigms, tables)
+        return find_lexemes(classes, vocabulary.counts, headwords), write_findings(findings)
+
+    # A child gives back the memory that its work took.
+    segmenter = Child(segmenter_files, segmentation)
+    with step("Finding the forms of each word"):
+        lexemes, findings = Child(classify).result()
     notes = {FINDINGS_FILE: findings, **segmenter.result()}
     settings = {"learner": sources.learner or "signatures and morphs"}
     return Build(*text_tiers(lexemes, vocabulary, sources), sources.records, settings, notes)

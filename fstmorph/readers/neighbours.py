@@ -59,6 +59,6 @@ class NeighbourCounter(dict[str, int]):
             earlier, later = at[:-distance][same_line], at[distance:][same_line]
             rows += [words[earlier], words[later]]
             columns += [NEARBY + buckets[later], NEARBY + buckets[earlier]]
-        cells = np.concatenate(rows), np.concatenate(columns)
+        cells = np.concatenate(rows, dtype=np.int32), np.concatenate(columns, dtype=np.int32)
         self._counts.resize((len(self._words), WIDTH))
         self._counts += csr_array((np.ones(len(cells[0]), np.float32), cells), shape=self._counts.shape)

@@ -13,12 +13,14 @@ from scipy.special import expit
 
 from fstmorph.learn.conflation import evidence
 from fstmorph.learn.conflation.evidence import Vectors
-from fstmorph.learn.conflation.links import find_links
+from fstmorph.learn.conflation.links import Links, find_links
 from fstmorph.learn.conflation.merging import merged
 from fstmorph.learn.conflation.vocabulary import Vocabulary
 from fstmorph.learn.signatures import PREFIXES, Signatures
+from fstmorph.learn.signatures.strings import mixed, numbered, sums_by
 
 NEGLIGIBLE_LINK = 0.01
+FEWEST_CLASSES, MOST_LINKS_IN_CLASS = 2, 5
 
 
 @dataclass
@@ -33,26 +35,28 @@ class Guidance:
 def conflate(
     vocabulary: Vocabulary,
     signatures: Signatures,
-    vectors: Vectors | None = None,
-    roots: Sequence[str] | None = None,
-    guidance: Guidance = Guidance(),
+    vectors: Vectors | None,
+    roots: Sequence[str],
+    guidance: Guidance,
 ) -> list[list[str]]:
     """The classes, each with its commonest word first. `roots` has each word's stem according to its morphs."""
     words = vocabulary.words
-    links = find_links(words, with_prefixes=PREFIXES in signatures.sides)
+    links = find_links(words, signatures.sides)
     weights = np.zeros(0)
     if len(links.one):
         counts = vocabulary.frequencies
-        clues = evidence.form_clues(links, counts, vocabulary.capitalised, signatures.sides[:1] == (PREFIXES,))
+        clues = evidence.form_clues(links, counts, vocabulary.capitalised, PREFIXES in signatures.sides[:1])
         if vectors:
             clues |= evidence.context_clues(links, counts, vectors)
         clues["signatures agree"] = evidence.agreement(links, signatures.stems(words))
-        if roots:
-            clues["morphs agree"] = evidence.agreement(links, roots)
+        clues["morphs agree"] = evidence.agreement(links, roots)
         given_stems = {word: max(morphs, key=len) for word, morphs in guidance.segmentations.items()}
         clues["given morphs agree"] = evidence.agreement(links, [given_stems.get(word) for word in words])
         weights = expit(evidence.log_odds(clues))
     kept = weights > NEGLIGIBLE_LINK
+    on_lesser_side = links.changes_suffix if PREFIXES in signatures.sides[:1] else links.changes_prefix
+    if on_lesser_side.any():
+        kept &= ~(on_lesser_side & _swaps_roots(links, weights, kept & ~on_lesser_side, len(words)))
     return _merged_classes(words, links.one[kept], links.other[kept], weights[kept], guidance)
 
 
@@ -61,6 +65,17 @@ def conflate_by_stems(words: Sequence[str], stems: Iterable[Hashable], guidance:
     firsts: dict[Hashable, int] = {}
     first = np.array([firsts.setdefault(stem, number) for number, stem in enumerate(stems)])
     return _merged_classes(words, first, np.arange(len(words)), np.full(len(words), float(len(words))), guidance)
+
+
+def _swaps_roots(links: Links, weights: np.ndarray, plain: np.ndarray, count: int) -> np.ndarray:
+    """Two roots that take the same suffixes look like two prefixes, and the other way round.
+
+    But a real affix is found in many of the classes that the `plain` links make.
+    """
+    classes = merged(np.arange(count), links.one[plain], links.other[plain], weights[plain], np.zeros(count, bool))
+    rule_in_class = numbered(mixed(links.rule, classes[links.other]))
+    breadth = sums_by(links.rule, 1 / np.bincount(rule_in_class)[rule_in_class])
+    return breadth < FEWEST_CLASSES + links.support / MOST_LINKS_IN_CLASS
 
 
 def _merged_classes(

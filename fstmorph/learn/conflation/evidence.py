@@ -9,21 +9,21 @@ from scipy.sparse import csr_array
 from fstmorph.learn.conflation.links import Links
 from fstmorph.learn.signatures.strings import sums_by
 
-PRIOR = 4.5
+PRIOR = 4.9
 # What a unit of each clue is worth. One set serves every language.
 WEIGHTS = {
     "rule is common": 0.5,
     "rule is reliable": 0.35,
     "stem is short": -4.0,
     "change is inside": 0.5,
-    "change is on the lesser side": -2.0,
+    "change is on the lesser side": -1.7,
     "counts go together": 3.0,
     "counts go together on the lesser side": 8.0,
-    "capitals differ": -2.0,
-    "meanings are alike": 1.5,
+    "capitals differ": -3.5,
+    "meanings are alike": 3.0,
     "rule keeps meaning": 4.0,
     "uses are alike": 1.0,
-    "uses fit the rule": 3.5,
+    "uses fit the rule": 4.5,
     "signatures agree": 0.3,
     "morphs agree": 0.2,
     "given morphs agree": 4.0,

@@ -6,7 +6,7 @@ from scipy.sparse import coo_array
 # Two classes are as close as the sum of their links, divided by these powers of the smaller and the larger size. With
 # 1 and 1 that would be the mean link, which is too strict: in a large paradigm most pairs have no rule of their own.
 SMALLER_POWER, LARGER_POWER = 0.85, 0.6
-CLOSE_ENOUGH = 0.3
+CLOSE_ENOUGH = 0.35
 
 
 def merged(
@@ -37,7 +37,7 @@ def merged(
 def _strongest(one: np.ndarray, other: np.ndarray, weights: np.ndarray, count: int) -> tuple[np.ndarray, ...]:
     """A pair that several rules link counts once."""
     order = np.argsort(-weights, kind="stable")
-    order = order[np.unique((one * count + other)[order], return_index=True)[1]]
+    order = order[np.unique((one.astype(np.int64) * count + other)[order], return_index=True)[1]]
     return one[order], other[order], weights[order]
 
 

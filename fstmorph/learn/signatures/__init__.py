@@ -4,7 +4,7 @@ The side of the word that saves more bits is cut first. The other side is cut of
 Last, stems that differ only in a vowel are joined.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -14,15 +14,16 @@ from typing import NamedTuple
 import numpy as np
 
 from fstmorph.core.patterns import Pattern
-from fstmorph.learn.signatures.alternations import alternating_stems
-from fstmorph.learn.signatures.description import Cuts, Description
+from fstmorph.learn.signatures.alternations import join_alternating
+from fstmorph.learn.signatures.description import Cuts, Description, Reach, coded_bits
 from fstmorph.learn.signatures.search import shortest_description
 from fstmorph.learn.signatures.strings import Strings
 
 PREFIXES, SUFFIXES = "prefixes", "suffixes"
-LONGEST_AFFIX = 7
+# A short stem that lost a letter at its other end would too often be another stem: `band` and `and`.
+MAIN_SIDE, LESSER_SIDE = Reach(longest_affix=7), Reach(longest_affix=7, shortest_word=5)
 # The sides are chosen by short affixes alone, or a long chain of suffixes would pass for a stem behind a prefix.
-LONGEST_TRIAL_AFFIX = 3
+TRIAL = Reach(longest_affix=3)
 TRIAL_WORDS = 12_000
 # Rhymes and rare derivations save a little on either side of any language.
 LESSER_SIDE_SHARE = 0.1
@@ -69,23 +70,19 @@ class Signatures:
         return sorted(map(Signature._make, stems.items()), key=lambda found: (-len(found.stems), found.patterns))
 
 
-def learn_signatures(counts: Mapping[str, int], given: Segmentations = {}) -> Signatures:
+def learn_signatures(counts: Mapping[str, int], given: Segmentations | None = None) -> Signatures:
     """The words are taken as they are, so fold their case first. A `given` word is cut only between its morphs."""
     words = commonest_first(counts)
     weights = 1 + np.log(np.maximum([counts[word] for word in words], 1))
-    given = _with_stems(given)
+    given = _with_stems(given or {})
     sides = _sides(words[:TRIAL_WORDS], weights[:TRIAL_WORDS], given) if words else ()
     stems = words
     affixes = {side: [""] * len(words) for side in (PREFIXES, SUFFIXES)}
-    for side in sides:
-        stems, affixes[side], _ = _cut(stems, weights, side, given, LONGEST_AFFIX)
-    alternating = alternating_stems(stems)
-    pattern = cache(Pattern)
-    frames = map(alternating.get, stems, zip(stems, repeat("")))
-    parts = {
-        word: (stem, pattern(prefix, inner, suffix))
-        for word, (stem, inner), prefix, suffix in zip(words, frames, affixes[PREFIXES], affixes[SUFFIXES], strict=True)
-    }
+    for side, reach in zip(sides, (MAIN_SIDE, LESSER_SIDE), strict=False):
+        stems, affixes[side], _ = _cut(stems, weights, side, given, reach)
+    prefixes, suffixes = affixes[PREFIXES], affixes[SUFFIXES]
+    parts = dict(zip(words, zip(stems, map(cache(Pattern), prefixes, repeat(""), suffixes), strict=True), strict=True))
+    join_alternating(parts)
     return Signatures(counts, parts, sides)
 
 
@@ -101,11 +98,14 @@ def _with_stems(given: Segmentations) -> Segmentations:
 
 
 def _sides(words: Sequence[str], weights: np.ndarray, given: Segmentations) -> tuple[str, ...]:
-    tried = {side: _cut(words, weights, side, given, LONGEST_TRIAL_AFFIX) for side in (SUFFIXES, PREFIXES)}
-    main, other = sorted(tried, key=lambda side: -tried[side].saved_bits)
+    tried = {side: _cut(words, weights, side, given, TRIAL) for side in (SUFFIXES, PREFIXES)}
+    # Short roots can save as much as prefixes do, but words vary more at the end where the root is.
+    edges = {SUFFIXES: Counter(word[-2:] for word in words), PREFIXES: Counter(word[:2] for word in words)}
+    variety = {side: 2 ** (coded_bits(np.array([*found.values()])) / len(words)) for side, found in edges.items()}
+    main, other = sorted(tried, key=lambda side: -tried[side].saved_bits / variety[side])
     if not tried[main].saved_bits:
         return ()
-    lesser = _cut(tried[main].stems, weights, other, given, LONGEST_TRIAL_AFFIX)
+    lesser = _cut(tried[main].stems, weights, other, given, TRIAL)
     return (main, other) if lesser.saved_bits > LESSER_SIDE_SHARE * tried[main].saved_bits else (main,)
 
 
@@ -115,7 +115,7 @@ class _Cut(NamedTuple):
     saved_bits: float
 
 
-def _cut(strings: Sequence[str], weights: np.ndarray, side: str, given: Segmentations, longest: int) -> _Cut:
+def _cut(strings: Sequence[str], weights: np.ndarray, side: str, given: Segmentations, reach: Reach) -> _Cut:
     """Cut an affix off one side of each string. Of equal strings, the first gives the weight."""
     step = 1 if side == SUFFIXES else -1
     first_places = dict(zip(reversed(strings), range(len(strings) - 1, -1, -1), strict=True))
@@ -125,7 +125,7 @@ def _cut(strings: Sequence[str], weights: np.ndarray, side: str, given: Segmenta
         if string in given
     }
     turned = Strings([string[::step] for string in first_places])
-    cuts = Cuts(turned, weights[list(first_places.values())], longest, given_lengths)
+    cuts = Cuts(turned, weights[list(first_places.values())], reach, given_lengths)
     best = shortest_description(cuts)
     lengths = cuts.affix_length[best.chosen]
     place_of = dict(zip(first_places, (turned.lengths - lengths if step > 0 else lengths).tolist(), strict=True))

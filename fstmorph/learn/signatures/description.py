@@ -6,6 +6,7 @@ The corpus then names a stem for each word, and one of that signature's suffixes
 
 from collections.abc import Mapping
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import entr
@@ -16,17 +17,21 @@ SHORTEST_STEM = 3
 END_OF_STRING_BITS = 3.0
 
 
+class Reach(NamedTuple):
+    longest_affix: int
+    shortest_word: int = SHORTEST_STEM + 1
+
+
 class Cuts:
     """Parallel arrays with an entry for each possible cut. A word's cuts lie together, the empty suffix first.
 
     `weight` says how often the corpus has each word. `given` has the lengths that some words' suffixes may have.
     """
 
-    def __init__(
-        self, strings: Strings, weight: np.ndarray, longest_affix: int, given: Mapping[int, list[int]]
-    ) -> None:
+    def __init__(self, strings: Strings, weight: np.ndarray, reach: Reach, given: Mapping[int, list[int]]) -> None:
         self.weight = weight
-        sizes = np.clip(strings.lengths - SHORTEST_STEM, 0, longest_affix) + 1
+        sizes = np.clip(strings.lengths - SHORTEST_STEM, 0, reach.longest_affix) + 1
+        sizes[strings.lengths < reach.shortest_word] = 1
         self.word, self.affix_length = spread(sizes)
         self.uncut = running_sums(sizes)[:-1]
         start, end = strings.starts[self.word], strings.ends[self.word]
@@ -78,13 +83,13 @@ class Description:
         cuts = self.cuts
         slots, slot = np.unique(self.signature * cuts.affix_count + self.affix, return_inverse=True)
         spelling = cuts.stem_bits[self.stem_uses > 0].sum() + cuts.affix_bits[self.affix_uses > 0].sum()
-        pointers = _coded(np.bincount(slots % cuts.affix_count)) + _coded(self.stems_of_signature)
+        pointers = coded_bits(np.bincount(slots % cuts.affix_count)) + coded_bits(self.stems_of_signature)
         stems, slots, signatures = (
-            _coded(np.bincount(kind, cuts.weight)) for kind in (self.stem, slot, self.signature)
+            coded_bits(np.bincount(kind, cuts.weight)) for kind in (self.stem, slot, self.signature)
         )
         return spelling + pointers + stems + slots - signatures
 
 
-def _coded(counts: np.ndarray) -> float:
+def coded_bits(counts: np.ndarray) -> float:
     """The bits for a sequence in which the symbols have these counts."""
     return float(entr(counts[counts > 0] / counts.sum()).sum() * counts.sum() / np.log(2))

@@ -11,6 +11,9 @@ from fstmorph.learn.signatures.description import Cuts, Description
 FEWEST_STEMS = 3
 # A suffix is known once it has this share of the stems that the commonest one has.
 RAREST_AFFIX = 0.004
+# A stem is long if it takes so many bits more to spell than to pick among the words.
+LONG_STEM_BITS = 8
+LEAST_LONG_SHARE = 0.4
 SAME_LETTER_SHARE = 0.8
 MOST_ROUNDS = 3
 
@@ -23,15 +26,17 @@ def shortest_description(cuts: Cuts) -> Description:
             best = min(best, change(best), key=lambda description: description.bits)
         if best is before:
             break
+    best = Description(cuts, np.where(_beyond_chance(best)[best.affix], best.chosen, cuts.uncut))
     return min(Description(cuts, cuts.uncut), best, key=lambda description: description.bits)
 
 
 def _first_cuts(cuts: Cuts) -> Description:
     """Each word's last peak of successor frequency. The end of a word counts as a successor."""
     is_whole = cuts.affix_length == 0
-    following = np.where(is_whole, -1, np.roll(cuts.stem, 1))
-    branches = np.unique(cuts.stem * (cuts.stem_count + 1) + following + 1) // (cuts.stem_count + 1)
-    successors = np.bincount(branches)[cuts.stem]
+    # The trie of stems, as the parent of each node.
+    stem_before = np.full(cuts.stem_count, cuts.stem_count)
+    stem_before[np.roll(cuts.stem, 1)[~is_whole]] = cuts.stem[~is_whole]
+    successors = np.bincount(np.append(stem_before, cuts.stem[is_whole]))[cuts.stem]
     later, earlier = np.roll(successors, 1), np.where(np.roll(is_whole, -1), 0, np.roll(successors, -1))
     is_peak = (successors > np.where(is_whole, 1, later)) & (successors >= earlier)
     return Description(cuts, cuts.cheapest(~(is_peak & cuts.is_allowed)))
@@ -39,7 +44,7 @@ def _first_cuts(cuts: Cuts) -> Description:
 
 def _only_regular(old: Description) -> Description:
     is_regular = old.stems_of_signature[old.signature] >= FEWEST_STEMS
-    return Description(old.cuts, np.where(is_regular, old.chosen, old.cuts.uncut))
+    return Description(old.cuts, np.where(is_regular & _beyond_chance(old)[old.affix], old.chosen, old.cuts.uncut))
 
 
 def _shifted(old: Description) -> Description:
@@ -55,7 +60,7 @@ def _shifted(old: Description) -> Description:
 
 
 def _with_known_affixes(old: Description) -> Description:
-    return _recut(old.cuts, old.affix_uses)
+    return _recut(old.cuts, old.affix_uses * _beyond_chance(old))
 
 
 def _with_known_stems(old: Description) -> Description:
@@ -64,7 +69,7 @@ def _with_known_stems(old: Description) -> Description:
     follows_stem = old.stem_uses[cuts.stem] > 1
     uses = np.bincount(cuts.affix, follows_stem)
     is_typical = 2 * uses >= np.bincount(cuts.affix)
-    return _recut(cuts, np.maximum(old.affix_uses, uses * is_typical / 2))
+    return _recut(cuts, np.maximum(old.affix_uses, uses * is_typical / 2) * _beyond_chance(old))
 
 
 def _settled(old: Description) -> Description:
@@ -72,7 +77,7 @@ def _settled(old: Description) -> Description:
     cuts = old.cuts
     sharers = old.stem_uses[cuts.stem] + 1
     sharers[old.chosen] -= 1
-    return _cheapest(cuts, old.affix_uses, sharers)
+    return _cheapest(cuts, old.affix_uses * _beyond_chance(old), sharers)
 
 
 def _only_paying(old: Description) -> Description:
@@ -83,6 +88,17 @@ def _only_paying(old: Description) -> Description:
     saved = np.bincount(old.signature, cuts.stem_bits[cuts.stem[cuts.uncut]] - shared - pointer)
     pays = saved > stems * np.log2(stems.sum() / stems)
     return Description(cuts, np.where(pays[old.signature], old.chosen, cuts.uncut))
+
+
+def _beyond_chance(old: Description) -> np.ndarray:
+    """For each affix, whether it has its share of long stems. Short ones are shared by chance: `b|and`, `h|and`."""
+    cuts = old.cuts
+    is_cut = old.chosen != cuts.uncut
+    is_long = is_cut & (cuts.stem_bits[old.stem] > np.log2(len(old.stem)) + LONG_STEM_BITS)
+    expected = old.affix_uses * is_long.sum() / max(is_cut.sum(), 1)
+    is_likely = np.bincount(old.affix, is_long, cuts.affix_count) + 1 >= LEAST_LONG_SHARE * expected
+    is_likely[cuts.affix[0]] = True
+    return is_likely
 
 
 def _recut(cuts: Cuts, affix_uses: np.ndarray) -> Description:
