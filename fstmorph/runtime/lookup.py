@@ -83,8 +83,8 @@ class Lookup:
 
     def _find_modern(self, lemma_only: cython.bint) -> cython.int:
         """Put the modern spellings into the batch, and mark their readings."""
-        if self.normaliser is None:
-            self.normaliser = self.make_normaliser()
+        if self.normaliser is None:  # type: ignore[has-type]
+            self.normaliser = self.make_normaliser()  # type: ignore[misc]
         i: cython.Py_ssize_t
         words = []
         for i in range(self.batch.count):

@@ -98,7 +98,7 @@ class Normaliser:
     def _seen(self, words: list[str]) -> dict[str, str]:
         answers, capitalised = self._model.answers, self._model.capitalised_answers
         return {
-            word: _cased_like(word, capitalised[key] if key in capitalised and word[0].isupper() else answers[key])
+            word: _cased_like(word, capitalised[key] if key in capitalised and word[:1].isupper() else answers[key])
             for word in (words if answers else ())
             if (key := folded(word)) in answers
         }
@@ -110,13 +110,15 @@ class Normaliser:
             return weight < RARE or not has_learned or not word.isalpha()
         if kind == RESPELLED.name and standard == word:
             # A rare name in lower case is more likely an old spelling of something else.
-            return weight - RESPELLED.weight < RARE or not word.islower() or not word.isalpha()
+            is_rare = weight - RESPELLED.weight >= RARE and word.islower() and word.isalpha()
+            return not (is_rare and self._lookup.analyse(word)[0].lemma[:1].isupper())
+        has_modern_letters = self._alphabet.issuperset(word.lower())
         if standard != word:
-            return not has_learned or not word.isalpha()
-        if kind == BUILT.name and not has_learned and self._alphabet.issuperset(word.lower()):
+            return not has_learned or not word.isalpha() or (kind == RESPELLED.name and has_modern_letters)
+        if kind == BUILT.name and not has_learned and has_modern_letters:
             return True
         is_acronym = word.isupper() and len(word) <= LONGEST_ACRONYM
-        return is_acronym or not (word.isalpha() or (any(map(str.isalpha, word)) and not any(map(str.isdigit, word))))
+        return is_acronym or not any(map(str.isalpha, word)) or any(map(str.isdigit, word))
 
     def _reluctance(self, word: str, kind: str | None) -> float:
         if kind in (LISTED.name, BUILT.name):
@@ -177,15 +179,15 @@ class Normaliser:
 
     def _sounds(self) -> dict[str, str]:
         """What the build's phonetiser makes of each letter at a word's beginning and end."""
-        if not self._tools.cascade(PHONETISER_FILE):
+        if not (phonetiser := self._tools.cascade(PHONETISER_FILE)):
             return {}
         # Alone, a letter would be read as its name.
         vowel = "a" if "a" in self._alphabet else ""
         letters = sorted(self._alphabet)
-        spoken = self._tools.phonetiser.phonetise_words([letter + vowel + letter for letter in letters])
+        spoken = Lookup(phonetiser).best_lemmas([(letter + vowel + letter).encode() for letter in letters])
         return {
             letter: "".join(sound for sound in phones[0] + phones[-1] if category(sound) not in ("Lm", "Mn"))
-            for letter, phones in zip(letters, map(str.split, spoken), strict=True)
+            for letter, phones in zip(letters, (phones.decode().split() for phones, _, _ in spoken), strict=True)
             if phones
         }
 

@@ -1,5 +1,6 @@
 """`normalise`, and what `--spellings` changes in `stem` and `analyse`."""
 
+import os
 import pickle
 import shutil
 from concurrent.futures import ThreadPoolExecutor
@@ -55,6 +56,13 @@ def old(toy, tmp_path_factory):
 )
 def test_distances_need_no_spellings(toy, word, modern):
     assert load(toy).normalise(word) == modern
+
+
+def test_the_phonetiser_tells_which_letters_of_any_script_are_near(tmp_path):
+    rows = ["дуб\td u b", "дум\td u m", "путь\tp u t", "пуд\tp u d", "бум\tb u m", "тут\tt u t", "мут\tm u t"]
+    (tmp_path / "sounds.tsv").write_text(lines(rows), "utf-8")
+    fstmorph("build", "-o", tmp_path / "build", "--pronunciations", tmp_path / "sounds.tsv")
+    assert load(tmp_path / "build").normalise_words(["дуп", "пум"]) == ["дуб", "бум"]
 
 
 @pytest.mark.parametrize("model", ["toy", "old"])
@@ -155,8 +163,9 @@ def test_a_damaged_or_newer_file_is_refused(old, tmp_path, change, message):
         assert message in refusal(command, path.parent, stdin="vnd\n")
 
 
-@pytest.mark.skipif(not (ROOT / "build/de/manifest.json").exists(), reason="needs make analyser LANG=de")
 def test_german_needs_no_spellings():
+    if not (ROOT / "build/de/analyser.hfstol").exists():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs a build: make analyser LANG=de")
     pairs = {"umb": "um", "het": "hat", "vnd": "und", "Theil": "Teil", "seyn": "sein", "Thür": "Tür", "daß": "dass"}
     assert load("de").normalise_words(pairs) == list(pairs.values())
     modern = ["Häuser", "Donaudampfschiffskapitän", "Merkel", "Thomas", "Typ", "Hut", "E-Mail", "CDU"]

@@ -6,8 +6,9 @@ from math import exp
 
 from fstmorph.learn.spellings.units import Pair
 
-# So much of the text to come is expected to be in modern spelling.
-MODERN_SHARE = 0.03
+# A listed word has votes for staying, as if this share of the text were modern, up to a share of all votes.
+MODERN_SHARE = 0.1
+MOST_VOTES = 2e-4
 # What an occurrence counts for if the one has a capital and the other has not.
 OTHER_CASE = 0.1
 
@@ -18,9 +19,9 @@ def commonest(pairs: Counter[Pair], other_case: Counter[Pair], weights: Mapping[
     In a tie a word stays, or else becomes the word that is commoner in all.
     """
     votes = {pair: pairs[pair] + OTHER_CASE * other_case[pair] for pair in pairs + other_case}
-    expected = MODERN_SHARE * (pairs.total() + other_case.total())
+    size = pairs.total() + other_case.total()
     for old, weight in weights.items():
-        votes[old, old] = votes.get((old, old), 0) + expected * exp(-weight)
+        votes[old, old] = votes.get((old, old), 0) + size * min(MODERN_SHARE * exp(-weight), MOST_VOTES)
     totals = Counter[str]()
     for (_, modern), count in (pairs + other_case).items():
         totals[modern] += count

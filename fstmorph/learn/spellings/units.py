@@ -76,7 +76,7 @@ def _foresight(words: Words, numbers: Mapping[Pair, int]) -> Automaton:
     size = len(numbers) + 2
     windows = Counter[tuple[int, ...]]()
     for word in words:
-        olds = [*map(own.get, word), size - 1, size - 1]
+        olds = [*map(own.__getitem__, word), size - 1, size - 1]
         windows.update(zip(olds[2:], olds[1:], olds, word, strict=False))
     return smoothed({(3 * size + c, 2 * size + b, size + a, unit): n for (c, b, a, unit), n in windows.items()}, 4)
 

@@ -49,7 +49,7 @@ class Matcher:
         self.foresight = walkable(foresight.states, foresight.arcs)
         self.unit_count, self.width = len(model.units), model.width
         self.prefixes = Prefixes(lexicon if model.uses_lexicon else None, targets)
-        self.weights = dict.fromkeys(CLUES, 0) | model.weights
+        self.weights = {name: model.weights.get(name, 0) for name in CLUES}
         feature_weights: bytes = model.feature_weights
         self.feature_weights = cython.cast(cython.p_const_float, cython.cast(cython.p_const_char, feature_weights))
         self.note_memory = Buffer()
