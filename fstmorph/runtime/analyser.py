@@ -3,12 +3,15 @@
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from fstmorph.core.analysis import Analysis, Form, Token
 from fstmorph.core.tags import Tags, parse_tags
 from fstmorph.runtime.locations import locate
 from fstmorph.runtime.tools import Tools, Transducers
+
+if TYPE_CHECKING:
+    from fstmorph.runtime.phonetiser import Pronunciation
 
 
 class Analyser:
@@ -80,7 +83,7 @@ class Analyser:
         """The phones of the likeliest pronunciation."""
         return self.tools.phonetiser.phonetise_words([word])[0].split()
 
-    def pronunciations(self, word: str, most: int = 5) -> list[Any]:
+    def pronunciations(self, word: str, most: int = 5) -> "list[Pronunciation]":
         """The likeliest pronunciations, best first."""
         return self.tools.phonetiser.pronunciations(word, most)
 
