@@ -152,6 +152,7 @@ class Sounds(Section, frozen=True, kw_only=True):
     capital_reach: Annotated[float, Meta(ge=0, le=100)] = 14.0
     most_arcs: Annotated[int, Meta(ge=1)] = 760_000
     rivalry: Factor = 30.0
+    max_frequency: Probability = 1e-6
     archaic: str = ""
 
     def __post_init__(self) -> None:

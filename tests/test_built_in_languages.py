@@ -23,7 +23,7 @@ GERMAN = {
     "case": "STRASSE=Straße WURDEN=werden städte=Stadt haus=Haus Könntest=können",
     "spellings": "Strassen=Straße koennte=können Adamskostuem=Adamskostüm daß=dass Schiffahrt=Schifffahrt Häuſer=Haus",
     "old spellings in a source": "Tip=Tipp Stengel=Stängel Greuel=Gräuel numerieren=nummerieren schneuzen=schnäuzen",
-    "names and loans that sound like words": "Bey Wirth Schmid Schultz password",
+    "names and loans that sound like words": "Bey Wirth Schmid Schultz password one",
     "the exact spelling": "Masse Maßen=Maß",
     "gender forms": "Lehrer:innen=Lehrerin Ärzt*innen=Ärztin MitarbeiterInnen=Mitarbeiterin",
     "contractions": "geht's=gehen gibts=geben geh’n=gehen geschehn=geschehen find=finden beim=bei",
@@ -34,13 +34,13 @@ GERMAN = {
 ENGLISH = {
     "inflection": "went=go mice=mouse better=good cities=city",
     "spellings": "WOMEN=woman dog's=dog re-elections=re-election",
-    "slips": "peopel=people sooooo=so",
-    "names": "Spotify 3rd Cooke Paine",
+    "slips": "peopel=people sooooo=so recieve=receive",
+    "names": "Spotify 3rd Cooke Bing kale yin",
 }
 BY_SOUND = {
     "de": "Theil=Teil seyn=sein Thür=Tür vnd=und Noth=Not giebt=geben regiren=regieren Cultur=Kultur bey=bei "
     "Brodt=Brot thun=tun Seyn=sein nöthig=nötig",
-    "en": "vpon=upon musick=music loue=love definately=definitely recieve=receive seperate=separate",
+    "en": "vpon=upon musick=music loue=love definately=definitely existance=existence seperate=separate",
 }
 MORPHS = {
     "de": "ab·ge·bau·t straße·n·bahn·linie nein Tänz·er·in·nen ein·zu·stell·en ge·gang·en Wandel Butter",

@@ -19,7 +19,7 @@ sources = [
 ]
 words = { lists = ["mine.txt"], outdated = [{ match = "p$", replace = "pp" }, { match = "e(?=ng)", replace = "ä" }] }
 grammar = { spelling = "spelling.xfst" }
-sounds = { rules = "sounds.xfst", archaic = "ey", reach = 30 }
+sounds = { rules = "sounds.xfst", archaic = "ey", reach = 30, max_frequency = 5e-6 }
 attestations = [
     { name = "adverbs", candidates = "frequent", match = ".+lich", like = ["oft"] },
     { name = "names", candidates = "frequent", match = "[st].+", capitalise = true, like = ["Bonn"] },
@@ -32,7 +32,7 @@ BANDS = {
     300: "bei freilich art seite",
     400: "usw neulich tip tipp",
     450: "kreis",
-    500: "kreys",
+    500: "kreys bai",
     600: "bey freylich saite",
 }
 
@@ -71,6 +71,7 @@ def model(tmp_path_factory):
         ("bey", "bei", "soundslike"),
         ("saite", "Saite", "respelled"),
         ("Kreys", "Kreys", "guessed"),
+        ("bai", "bai", "guessed"),
         ("Krays", "Kreis", "soundslike"),
     ],
 )

@@ -115,11 +115,11 @@ class LanguageTiers:
 
     def _modern_spellings(self) -> list[str]:
         """Names and loans that are too frequent to be variants, such as `password`, and particles such as `al`."""
-        archaic, vocabulary = set(self._archaic_spellings()), self.vocabulary
+        archaic, vocabulary, sounds = set(self._archaic_spellings()), self.vocabulary, self.language.sounds
         words = [
             word
             for word, rivalry in vocabulary.rivalry.items()
-            if rivalry <= self.language.sounds.rivalry or len(word) < 3
+            if rivalry <= sounds.rivalry or vocabulary.frequency(word) > sounds.max_frequency or len(word) < 3
             if vocabulary.frequency(word) > RARE and word not in archaic
         ]
         # The listed tier answers for these, but plain `hfst-lookup` prints every tier.
