@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fstmorph.compiler.first_letter import in_either_case
 from fstmorph.compiler.minimal import StandIns, minimal_transducer
 from fstmorph.core.fst import Fst, FstBuilder
 from fstmorph.core.patterns import Pattern
@@ -38,7 +39,7 @@ def compile_known_stems(stems: Iterable[Stem], affixings: Mapping[Pattern, list[
     stand_ins = StandIns()
     exits = {kind: f"@kind {number}@" for number, kind in enumerate(affixings)}
     pairs = ((text, lemma + stand_ins(exits[kind]), weight) for text, lemma, kind, weight in stems if kind in exits)
-    middle = minimal_transducer(pairs, stand_ins)
+    middle = in_either_case(minimal_transducer(pairs, stand_ins))
 
     builder = FstBuilder()
     before_stem, end = builder.add_state(), builder.add_state()
@@ -56,7 +57,7 @@ def compile_known_stems(stems: Iterable[Stem], affixings: Mapping[Pattern, list[
     arcs["source"][arcs["source"] == edges.state_count] = before_stem
     entry = np.array([entries.get(symbol, -1) for symbol in both.symbols])[arcs["output"]]
     arcs["target"][entry >= 0] = entry[entry >= 0]
-    return both.renamed([EPSILON if symbol in entries else symbol for symbol in both.symbols])
+    return in_either_case(both.renamed([EPSILON if symbol in entries else symbol for symbol in both.symbols]))
 
 
 def _add_suffixes(builder: FstBuilder, affixings: list[Affixing], flags: Mapping[str, str], end: int) -> int:

@@ -4,15 +4,16 @@ Words of the text are listed. A known stem with new affixes is built, and any ot
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from math import log
 
 from fstmorph.compiler.cascade import CompiledTier, analyser_tier, generator_tier
 from fstmorph.compiler.child import in_children
+from fstmorph.compiler.first_letter import cased_like, in_either_case
 from fstmorph.compiler.guesser import TightSettings, tight_analyser
 from fstmorph.compiler.known_stems import Affixing, Stem, compile_known_stems
-from fstmorph.compiler.lexicon import compile_generator, compile_lexicon, with_capitals
+from fstmorph.compiler.lexicon import compile_generator, compile_lexicon
 from fstmorph.core.patterns import NOTHING, Pattern
 from fstmorph.core.tables import Entry
 from fstmorph.core.tags import Tags
@@ -39,8 +40,8 @@ def text_tiers(
     """Those of the analyser, and those of the generator."""
     listing = _Listing(lexemes, vocabulary, sources)
     jobs = {
-        "Compiling the listed words": lambda: analyser_tier(LISTED, with_capitals(compile_lexicon(listing.read()), 0)),
-        "Compiling known stems": lambda: analyser_tier(BUILT, with_capitals(compile_known_stems(*listing.stems()), 0)),
+        "Compiling the listed words": lambda: analyser_tier(LISTED, in_either_case(compile_lexicon(listing.read()))),
+        "Compiling known stems": lambda: analyser_tier(BUILT, compile_known_stems(*listing.stems())),
         "Compiling the guesser": lambda: analyser_tier(GUESSED, tight_analyser(listing.examples(), GUESSING)),
         "Compiling the generator": lambda: generator_tier(LISTED, compile_generator(listing.written())),
     }
@@ -65,19 +66,17 @@ class _Listing:
         """Each word once, with a capital if its lemma has one."""
         for word, (lemma, _, tags, weight) in self._entries():
             spelling = self._vocabulary.spelling(word)
-            yield Entry(lemma, lemma if lemma.lower() == word else _cased_like(lemma, spelling), tags, weight)
+            yield Entry(lemma, lemma if lemma.lower() == word else cased_like(lemma, spelling), tags, weight)
 
-    def read(self) -> list[Entry]:
+    def read(self) -> Iterator[Entry]:
         """Each word in lower case and as the text has it, and the spellings that sound like it."""
         entries = dict(self._entries())
         variants = self._sources.variants
-        usual = {word: variants.get(word, word).lower() for word in (*entries, *self._sources.counts, *variants)}
-        found = {word: entries[usual[word]]._replace(form=word) for word in usual}
-        for word, _ in self._sources.lemmas:
-            if word not in variants:
-                found[word] = found[word]._replace(lemma=word)
-        # The compiler adds first capitals, and would add a second reading for a listed one.
-        return [entry for word, entry in found.items() if not _repeats_lower_case(word, found)]
+        headwords = {lemma.text for lemma in self._sources.lemmas} - variants.keys()
+        for word in dict.fromkeys([*entries, *self._sources.counts, *variants]):
+            lemma, _, tags, weight = entries[variants.get(word, word).lower()]
+            lemma = word if word in headwords else lemma
+            yield Entry(lemma, cased_like(lemma, word), tags, weight)
 
     def stems(self) -> tuple[list[Stem], dict[Pattern, list[Affixing]]]:
         stems = []
@@ -85,10 +84,10 @@ class _Listing:
         for lemma, patterns in self._lexemes:
             kind = patterns[lemma]
             if len(text := lemma[len(kind.prefix) : len(lemma) - len(kind.suffix)]) >= SHORTEST_STEM:
-                # Of two stems that fit a word, the longer is the better guess.
-                stems.append(
-                    Stem(text, self._lemma(lemma)[0], kind, max(20 - 2 * len(text), 0) + 2 * (len(patterns) < 2))
-                )
+                # Of two stems that fit a word, the longer is the better guess, and then the one with more forms.
+                weight = max(20 - 2 * len(text), 0) + 2 * (len(patterns) < 2)
+                spelled = self._lemma(lemma)[0]
+                stems.append(Stem(text if kind.prefix else cased_like(spelled, text), spelled, kind, weight))
             if len(patterns) > 1:
                 beside[kind].update(found for found in patterns.values() if not found.inner)
         affixings = {}
@@ -110,7 +109,7 @@ class _Listing:
         kind, pattern = lexeme.patterns[lexeme.lemma], lexeme.patterns[word]
         lemma = lexeme.lemma
         if not kind.prefix and not pattern.prefix:
-            word, lemma = (_cased_like(self._lemma(lemma)[0], text) for text in (word, lemma))
+            word, lemma = (cased_like(self._lemma(lemma)[0], text) for text in (word, lemma))
         tail = Edge(lemma[len(kind.prefix) :], (word[len(pattern.prefix) :],))
         return Split(lemma, "", (self._tags(pattern),), Edge(kind.prefix, (pattern.prefix,)), tail)
 
@@ -123,16 +122,6 @@ class _Listing:
 
     def _lemma(self, word: str) -> tuple[str, Tags]:
         return self._headwords.get(word) or (self._vocabulary.spelling(word), ())
-
-
-def _cased_like(model: str, word: str) -> str:
-    return word[0].title() + word[1:] if model[0].isupper() and len(word[0].title()) == 1 else word
-
-
-def _repeats_lower_case(word: str, entries: Mapping[str, Entry]) -> bool:
-    lower = word[0].lower() + word[1:]
-    same = entries.get(lower) if lower != word and _cased_like("A", lower) == word else None
-    return same is not None and same.lemma == entries[word].lemma
 
 
 def _halves(odds: float) -> float:

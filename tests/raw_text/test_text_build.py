@@ -44,6 +44,7 @@ def test_listed_built_and_guessed_words_agree_with_the_stock_tools(built, stock_
         lemma + "ed": f"{lemma}+-ed",
         lemma.title() + "ed": f"{lemma}+-ed",
         RARE_FORM: f"{lemma}+-ing+BUILT",
+        RARE_FORM.title(): f"{lemma}+-ing+BUILT",
         "zorbaks": "zorbak+-s+GUESS",
     }
     stock = hfst_lookup(built / "analyser.hfstol", expected, "-C", "priority-union")
@@ -82,11 +83,12 @@ def test_headwords_patterns_and_variants_guide_a_word_list(tmp_path):
     model = small_build(
         tmp_path,
         words=lines(["sagt", "gesagt", *(form for forms in VERBS for form in forms)]),
-        lemmas="caring\tV\n",
+        lemmas="caring\tV\nEssen\nessen\n",
         patterns="weak: x+en, x+t, ge+x+t\n",
         variants={"kared": "cared"},
     )
     assert model.stem_words(["cared", "kared", "gesagt", "sagen"]) == ["caring", "caring", "sagen", "sagen"]
+    assert model.stem_words(["Essen", "essen", "Caring"]) == ["Essen", "essen", "caring"]
     assert model.analyse("cared")[0].tags == ("V", "-ed")
     assert fstmorph("signatures", model.path, "--declared") == "sagen\tweak\tsagt gesagt\n"
     assert "--corpus" in refusal("classes", model.path)

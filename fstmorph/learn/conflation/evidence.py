@@ -95,7 +95,7 @@ def _correlation(links: Links, log_counts: np.ndarray) -> np.ndarray:
 def _fit(links: Links, words: np.ndarray, use: np.ndarray) -> np.ndarray:
     """How like each word is to the others on its side of the rule: `car` is unlike the verbs that take `-ed`."""
     totals = csr_array((links.genuine.astype(np.float32), (links.rule, words)), (links.rule.max() + 1, len(use))) @ use
-    own = links.genuine * use.any(axis=1)[words]
+    own = links.genuine * (np.count_nonzero(use, axis=1) > 0)[words]
     return (_dots(totals, links.rule, use, words) - own) / (links.support + 2)
 
 

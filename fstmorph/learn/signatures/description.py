@@ -84,10 +84,8 @@ class Description:
         slots, slot = np.unique(self.signature * cuts.affix_count + self.affix, return_inverse=True)
         spelling = cuts.stem_bits[self.stem_uses > 0].sum() + cuts.affix_bits[self.affix_uses > 0].sum()
         pointers = coded_bits(np.bincount(slots % cuts.affix_count)) + coded_bits(self.stems_of_signature)
-        stems, slots, signatures = (
-            coded_bits(np.bincount(kind, cuts.weight)) for kind in (self.stem, slot, self.signature)
-        )
-        return spelling + pointers + stems + slots - signatures
+        in_stems, in_slots, in_signatures = (np.bincount(k, cuts.weight) for k in (self.stem, slot, self.signature))
+        return spelling + pointers + coded_bits(in_stems) + coded_bits(in_slots) - coded_bits(in_signatures)
 
 
 def coded_bits(counts: np.ndarray) -> float:
