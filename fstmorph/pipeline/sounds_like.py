@@ -70,8 +70,11 @@ def _standard_spellings(model: Analyser, words: list[str]) -> Iterator[str]:
     """A phonetiser learned from modern words has no `u` in `vnd`, but the sounds-like tier has."""
     can_generate = model.tools.cascade(ANALYSER_FILE) and model.tools.cascade(GENERATOR_FILE)
     for word in words:
-        best = model.analyse(word)[:1] if can_generate else []
-        forms = [form.text for a in best if a.tier == SOUNDS_LIKE.name for form in model.inflect(a.lemma, a.tags)]
+        best = next(iter(model.analyse(word)), None) if can_generate else None
+        cells = model.inflect(best.lemma, best.tags) if best and best.tier == SOUNDS_LIKE.name else []
+        # A reading may leave out a feature, and then stands for several cells.
+        fewest = min((len(cell.tags) for cell in cells), default=0)
+        forms = [cell.text for cell in cells if len(cell.tags) == fewest]
         yield get_close_matches(word, forms, 1, 0)[0] if forms else word
 
 
