@@ -75,6 +75,8 @@ def plays(data: Path) -> None:
         while build.poll() is None:
             peak = max(peak, _memory(build.pid))
             time.sleep(0.5)
+        if build.returncode:
+            sys.exit("The build failed.")
         print(f"The build took {time.perf_counter() - start:.0f} s, and its processes {peak / 1e9:.2f} GB together.\n")
         words = [word for word, _ in read_corpus(data / PLAYS).words.most_common(COMMONEST)]
         gold = derived_reference(fstmorph.load("de"), words).classes

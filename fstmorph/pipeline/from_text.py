@@ -1,6 +1,5 @@
 """From raw text or a list of words to a segmenter, a stemmer and an analyser."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from fstmorph.compiler.child import Child
@@ -26,45 +25,51 @@ from fstmorph.readers.patterns import read_patterns
 
 
 def compile_text(sources: Sources) -> Build:
+    # A child gives back the memory that learning took.
+    vocabulary, lexemes, notes = Child(_learned, sources).result()
+    settings = {"learner": sources.learner or "signatures and morphs"}
+    return Build(*text_tiers(lexemes, vocabulary, sources), sources.records, settings, notes)
+
+
+def _learned(sources: Sources) -> tuple[Vocabulary, list[Lexeme], dict[str, bytes]]:
     paradigms = [paradigm for path in sources.patterns for paradigm in read_patterns(path)]
     seen = Vocabulary(sources.counts)
     given = {word.lower(): tuple(map(str.lower, morphs)) for word, morphs in sources.segmentations.items()}
     with step("Finding signatures"):
         signatures = learn_signatures(seen.counts, given)
     tables = collect_tables(paradigms, seen.counts)
-    unseen = Counter({form for table in tables for form in table.forms if form not in seen.counts})
-    vocabulary = Vocabulary(sources.counts + unseen) if unseen else seen
+    unseen = {form: 1 for table in tables for form in table.forms if form not in seen.counts}
+    vocabulary = Vocabulary({**unseen, **sources.counts}) if unseen else seen
+    words = vocabulary.words
     headwords = {lemma.text.lower() for lemma in sources.lemmas} | {table.forms[0] for table in tables}
     guidance = Guidance(headwords, [table.forms for table in tables], given)
 
-    segmentation = learn_segmentation(sources, signatures.cuts())
-
-    def classify() -> tuple[list[Lexeme], bytes]:
-        words = vocabulary.words
-        vectors = _vectors(sources.contexts, words)
-        roots = [" ".join(text for text, category in segmentation.segment(word) if category == STEM) for word in words]
+    segmented = Child(_segmented, sources, signatures, words)
+    vectors = _vectors(sources.contexts, words)
+    findings = write_findings(_findings(signatures, vocabulary, vectors, paradigms, tables))
+    roots, notes = segmented.result()
+    with step("Finding the forms of each word"):
         if sources.learner:
             stems = roots if sources.learner == "morphs" else signatures.stems(words)
             classes = conflate_by_stems(words, stems, guidance)
         else:
             classes = conflate(vocabulary, signatures, vectors, roots, guidance)
-        findings = _findings(signatures, vocabulary, vectors, paradigms, tables)
-        return find_lexemes(classes, vocabulary.counts, headwords), write_findings(findings)
+        return vocabulary, find_lexemes(classes, vocabulary.counts, headwords), {FINDINGS_FILE: findings, **notes}
 
-    # A child gives back the memory that its work took.
-    segmenter = Child(segmenter_files, segmentation)
-    with step("Finding the forms of each word"):
-        lexemes, findings = Child(classify).result()
-    notes = {FINDINGS_FILE: findings, **segmenter.result()}
-    settings = {"learner": sources.learner or "signatures and morphs"}
-    return Build(*text_tiers(lexemes, vocabulary, sources), sources.records, settings, notes)
+
+def _segmented(sources: Sources, signatures: Signatures, words: Sequence[str]) -> tuple[list[str], dict[str, bytes]]:
+    """The stem morphs of each word, and the segmenter's files."""
+    segmentation = learn_segmentation(sources, signatures.cuts())
+    roots = [" ".join(text for text, category in segmentation.segment(word) if category == STEM) for word in words]
+    return roots, segmenter_files(segmentation)
 
 
 def _vectors(contexts: Contexts | None, words: Sequence[str]) -> Vectors | None:
     if contexts is None:
         return None
-    counts = contexts.rows(words)
-    return Vectors(meaning=word_vectors(counts[:, NEARBY:]), use=word_vectors(counts[:, :NEARBY]))
+    return Vectors(
+        meaning=word_vectors(contexts.rows(words)[:, NEARBY:]), use=word_vectors(contexts.rows(words)[:, :NEARBY])
+    )
 
 
 def _findings(

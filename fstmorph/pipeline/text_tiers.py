@@ -3,7 +3,7 @@
 Words of the text are listed. A known stem with new affixes is built, and any other word is guessed by its edges.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 from math import log
@@ -41,17 +41,19 @@ def text_tiers(
     listing = _Listing(lexemes, vocabulary, sources)
     jobs = {
         "Compiling the listed words": lambda: analyser_tier(LISTED, in_either_case(compile_lexicon(listing.read()))),
-        "Compiling known stems": lambda: analyser_tier(BUILT, compile_known_stems(*listing.stems())),
         "Compiling the guesser": lambda: analyser_tier(GUESSED, tight_analyser(listing.examples(), GUESSING)),
+        "Compiling the stems": lambda: analyser_tier(BUILT, compile_known_stems(listing.stems(), listing.affixings())),
         "Compiling the generator": lambda: generator_tier(LISTED, compile_generator(listing.written())),
     }
-    *analyser, generator = in_children(jobs).values()
-    return analyser, [generator]
+    listed, guessed, built, generator = in_children(jobs).values()
+    return [listed, built, guessed], [generator]
 
 
 class _Listing:
     def __init__(self, lexemes: Sequence[Lexeme], vocabulary: Vocabulary, sources: Sources) -> None:
         self._lexemes, self._vocabulary, self._sources = lexemes, vocabulary, sources
+        self._families = [lexeme for lexeme in lexemes if len(lexeme.patterns) > 1]
+        self._kinds = Counter(patterns[lemma] for lemma, patterns in self._families)
         self._total = vocabulary.counts.total()
         affixes = Counter(affix for _, patterns in lexemes for found in patterns.values() for affix in found.affixes())
         # A plus would end the tag, and brackets and semicolons have a meaning in lists of tags.
@@ -78,9 +80,8 @@ class _Listing:
             lemma = word if word in headwords else lemma
             yield Entry(lemma, cased_like(lemma, word), tags, weight)
 
-    def stems(self) -> tuple[list[Stem], dict[Pattern, list[Affixing]]]:
+    def stems(self) -> list[Stem]:
         stems = []
-        beside: dict[Pattern, Counter[Pattern]] = defaultdict(Counter)
         for lemma, patterns in self._lexemes:
             kind = patterns[lemma]
             if len(text := lemma[len(kind.prefix) : len(lemma) - len(kind.suffix)]) >= SHORTEST_STEM:
@@ -88,20 +89,31 @@ class _Listing:
                 weight = max(20 - 2 * len(text), 0) + 2 * (len(patterns) < 2)
                 spelled = self._lemma(lemma)[0]
                 stems.append(Stem(text if kind.prefix else cased_like(spelled, text), spelled, kind, weight))
-            if len(patterns) > 1:
-                beside[kind].update(found for found in patterns.values() if not found.inner)
-        affixings = {}
-        for kind in sorted(beside, key=lambda kind: -beside[kind][kind])[:MOST_KINDS]:
-            classes = beside[kind][kind]
-            common = [item for item in beside[kind].items() if item[1] >= max(FEWEST_CLASSES, LEAST_SHARE * classes)]
-            affixings[kind] = [Affixing(found, self._tags(found), _halves(classes / n)) for found, n in common]
-        return stems, affixings
+        return stems
+
+    def affixings(self) -> dict[Pattern, list[Affixing]]:
+        """For each common pattern of lemmas, the patterns that share classes with it."""
+        beside: dict[Pattern, Counter[Pattern]] = {kind: Counter() for kind, _ in self._kinds.most_common(MOST_KINDS)}
+        for _, patterns in self._families:
+            outer = [found for found in patterns.values() if not found.inner]
+            for kind in beside.keys() & outer:
+                beside[kind].update(outer)
+        return {
+            kind: [
+                Affixing(found, self._tags(found), _halves(counts[kind] / count))
+                for found, count in counts.items()
+                if count >= max(FEWEST_CLASSES, LEAST_SHARE * counts[kind])
+            ]
+            for kind, counts in beside.items()
+        }
 
     def examples(self) -> list[Split]:
-        """The rarest words are most like unseen ones. Those with no relatives might have any lemma."""
-        counts = self._vocabulary.counts
-        words = [(word, lexeme) for lexeme in self._lexemes if len(lexeme.patterns) > 1 for word in lexeme.patterns]
-        words = sorted(words or [(lexeme.lemma, lexeme) for lexeme in self._lexemes], key=lambda item: counts[item[0]])
+        """The rarer words, which are most like unseen ones, of the classes that seem to have their true lemma."""
+        uses = Counter(found for _, patterns in self._families for found in patterns.values())
+        usual = {kind for kind, count in self._kinds.items() if count > uses[kind] / 2}
+        sound = [lexeme for lexeme in self._families if lexeme.patterns[lexeme.lemma] in usual] or self._lexemes
+        words = [(word, lexeme) for lexeme in sound for word in lexeme.patterns]
+        words.sort(key=lambda item: self._vocabulary.counts[item[0]])
         rare = words[: max(len(words) * 2 // 3, GUESSER_EXAMPLES)]
         return [self._split(word, lexeme) for word, lexeme in rare[:: len(rare) // GUESSER_EXAMPLES + 1]]
 
