@@ -187,7 +187,7 @@ class Chain:
         self._transitions = smoothed / smoothed.sum(axis=1, keepdims=True)
 
         self._openness = self.taste.openness / 500**closure
-        table[np.ix_(self._listed, AFFIX_STATES)] = 0
+        table[self._listed[:, None], AFFIX_STATES] = 0
         listed = []
         for state in AFFIX_STATES:
             chosen = np.flatnonzero(states == state)

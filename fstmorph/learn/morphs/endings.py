@@ -11,7 +11,7 @@ import numpy as np
 from fstmorph.learn.morphs.substrings import Substrings, spans
 
 RAREST_ENDING, FEWEST_USES, LONGEST_ENDING = 0.0002, 5, 6
-LEAST_VOTE, SURE_VOTE = 0.15, 0.65
+LEAST_VOTE, SURE_VOTE = 0.1, 0.65
 # All as shares of the ending's uses.
 LEFT_ELSEWHERE, RIGHT_ELSEWHERE, RIGHT_OFTEN_ELSEWHERE, RIGHT_ALONE = 0.02, 0.5, 1.5, 0.1
 OPTIONAL, FREE_STEMS, FREE_HALVES = 0.1, 0.4, 0.2

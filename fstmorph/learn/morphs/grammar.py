@@ -24,8 +24,8 @@ LONGEST_CONTEXT, MOST_CONTEXTS, MOST_CONTEXT_LETTERS = 7, 3000, 150
 class MorphGrammar:
     """`parts` are the stems that compounds may have. A new stem costs `new_stem`, and each of its `letters`.
 
-    After a new stem, the longest of the `contexts` that ends the word decides the cuts. Each has an entry for its own
-    ending, down to the empty one.
+    After a new stem, the longest of the `contexts` that ends the word decides the cuts. The end of a context is a
+    context too, down to the empty one.
     """
 
     heads: dict[str, float]
