@@ -5,12 +5,9 @@ The file is a line that names the format, a line of JSON, and the table.
 
 import json
 import mmap
-import os
 from array import array
 from contextlib import suppress
-from functools import lru_cache
 from itertools import chain
-from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -57,30 +54,34 @@ class SoundWeights(NamedTuple):
         return b"%s %d\n%s\n%s" % (FORMAT_NAME, WEIGHTS_VERSION, header, self.table)
 
 
-def read_weights(path: Path) -> SoundWeights:
-    """Threads share one copy. Raises ValueError or TypeError if the file is damaged."""
-    status = path.stat()
-    return _read(path, status.st_ino, status.st_mtime_ns)
-
-
-@lru_cache(maxsize=2)
-def _read(path: Path, *_identity: int) -> SoundWeights:
-    with path.open("rb") as file:
-        name, version = file.readline(100).split()
-        if name == FORMAT_NAME and int(version) > WEIGHTS_VERSION:
-            raise ModelError(
-                f"{path} has format {int(version)}, and this fstmorph reads up to {WEIGHTS_VERSION}. Upgrade it."
-            )
-        letters, sounds, is_vowel, templates, margin, listed, size = json.loads(file.readline())
-        is_whole = 0 < size == os.fstat(file.fileno()).st_size - file.tell()
-        if not (name == FORMAT_NAME and is_whole and len(letters) == len(sounds) == len(is_vowel)):
-            raise ValueError("the parts do not fit")
-        # The rows are read at random, which takes half as long in huge pages as in a mapped file.
-        table = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
-        with suppress(AttributeError, OSError):
-            table.madvise(mmap.MADV_HUGEPAGE)
-        file.readinto(table)
+def read_weights(data: mmap.mmap | bytes, path: str) -> SoundWeights:
+    """Raises ValueError, TypeError or RecursionError if the file is damaged."""
+    second = data.find(b"\n", 0, 100) + 1
+    name, version = data[:second].split()
+    if name == FORMAT_NAME and int(version) > WEIGHTS_VERSION:
+        raise ModelError(
+            f"{path} has format {int(version)}, and this fstmorph reads up to {WEIGHTS_VERSION}. Upgrade it."
+        )
+    start = data.find(b"\n", second) + 1
+    letters, sounds, is_vowel, templates, margin, listed, size = json.loads(data[second:start])
+    if not (name == FORMAT_NAME and 0 < size == len(data) - start and len(letters) == len(sounds) == len(is_vowel)):
+        raise ValueError("the parts do not fit")
+    if not (isinstance(letters, str) and isinstance(listed, dict)):
+        raise TypeError("the parts are of the wrong kinds")
+    _check_texts([*sounds, *listed.values()])
+    # The rows are read at random, which takes half as long in huge pages as in a mapped file.
+    table = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
+    with suppress(AttributeError, OSError):
+        table.madvise(mmap.MADV_HUGEPAGE)
+    table[:] = memoryview(data)[start:]
     return SoundWeights(letters, sounds, is_vowel, templates, margin, listed, table)
+
+
+def _check_texts(lists: list) -> None:
+    """Joining fails on what is no string, and encoding on a lone surrogate."""
+    if {*map(type, lists)} - {list}:
+        raise TypeError("sounds come in lists")
+    "".join(chain.from_iterable(lists)).encode()
 
 
 def integers(values: list[int]) -> "array[int]":

@@ -2,6 +2,7 @@
 
 import json
 import re
+import struct
 from collections.abc import Mapping, Sequence
 from typing import BinaryIO, NamedTuple
 from unicodedata import normalize
@@ -98,16 +99,32 @@ def dumps(model: SpellingModel) -> bytes:
 
 
 def load(file: BinaryIO, name: str) -> SpellingModel:
-    def checked(data: bytes, checksum: int) -> bytes:
-        if crc32(data) != checksum:
-            raise ModelError(f"{name} is damaged. Build it again.")
-        return data
-
     match = re.fullmatch(rb"fstmorph-spellings (\d+) (\d+)\n", file.readline(64))
     if match and int(match[1]) > VERSION:
         raise ModelError(f"{name} has format {int(match[1])}, and this fstmorph reads up to {VERSION}. Upgrade it.")
-    fields = json.loads(checked(file.readline(), int(match[2]) if match else -1))
-    *blocks, feature_weights, pairs = (checked(file.read(size), checksum) for size, checksum in fields.pop("blocks"))
-    fields["units"] = [Unit(*unit) for unit in fields["units"]]
-    automata = Automata(*map(Automaton, blocks[::2], blocks[1::2]))
-    return SpellingModel(**fields, automata=automata, feature_weights=feature_weights, pairs=pairs)
+    try:
+        fields = json.loads(_checked(file.readline(), int(match[2]) if match else -1))
+        *blocks, feature_weights, pairs = (_checked(file.read(size), crc) for size, crc in fields.pop("blocks"))
+        fields["units"] = [Unit(*unit) for unit in fields["units"]]
+        automata = Automata(*map(Automaton, blocks[::2], blocks[1::2]))
+        model = SpellingModel(**fields, automata=automata, feature_weights=feature_weights, pairs=pairs)
+        _check_fields(model)
+    except (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError, struct.error):
+        raise ModelError(f"{name} is damaged. Build it again.") from None
+    return model
+
+
+def _checked(data: bytes, checksum: int) -> bytes:
+    if crc32(data) != checksum:
+        raise ValueError("wrong checksum")
+    return data
+
+
+def _check_fields(model: SpellingModel) -> None:
+    """Joining fails on what is no text, and packing on what is no number or too large."""
+    "".join([*model.answers.values(), *model.capitalised_answers.values()]).encode()
+    letters = "".join([model.alphabet, *(unit.old + unit.modern for unit in model.units)]).encode()
+    costs = [model.novelty, model.width, *model.weights.values(), *(cost for unit in model.units for cost in unit[2:])]
+    struct.pack(f"<{len(costs)}f", *costs)
+    if b"\n" in letters or any(len(unit.modern) > LONGEST_UNIT for unit in model.units):
+        raise ValueError("no such unit")

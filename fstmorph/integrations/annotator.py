@@ -178,7 +178,7 @@ def _shapes(lookup: Lookup, words: list[str]) -> list[tuple[bytes, list[bytes]]]
                 lemmas.append(start[: reading.letter_bytes])
                 shape.append_number(lemmas.index(lemmas[i]))
                 shape.append(start + reading.letter_bytes, reading.length - reading.letter_bytes)
-                shape.append_byte(0)
+                shape.append_byte(0xFF)  # No reading has this byte, whereas a NUL may be copied from the word.
             found.append((shape.take() if lemmas else b"", lemmas))
     return found
 

@@ -12,7 +12,8 @@ LAST_BYTE_OF_SOFT_HYPHEN = cython.declare(cython.uchar, 0xAD)
 
 
 def normalised(word: str) -> str:
-    return normalize("NFC", word.replace("\N{SOFT HYPHEN}", ""))
+    """A word past the limit stays as it is, since putting a run of accents in order takes quadratic time."""
+    return normalize("NFC", word.replace("\N{SOFT HYPHEN}", "")) if len(word) <= MAX_WORD_BYTES else word
 
 
 class Batch:

@@ -15,6 +15,8 @@ from fstmorph.errors import ModelError
 
 MAGIC = b"HFST\0"
 INDEX_ENTRY_SIZE = 6
+# Each takes megabytes of address space, and the cache keeps a tier's number in a byte.
+MAX_TRANSDUCERS = 250
 # Input symbols, all symbols, index entries, transitions, two unused counts, and whether it is weighted.
 _HEADER = struct.Struct("<HHII8xI32x")
 _PROPERTIES_LENGTH = struct.Struct("<Hx")
@@ -56,6 +58,8 @@ def read_layouts(path: str) -> list[Layout]:
     try:
         layouts = [read_layout(path, data, 0)]
         while layouts[-1].end < len(data):
+            if len(layouts) == MAX_TRANSDUCERS:
+                raise ModelError(f"{path} holds over {MAX_TRANSDUCERS} transducers. Join some with hfst-disjunct.")
             layouts.append(read_layout(path, data, layouts[-1].end))
         if layouts[-1].properties.get(FOLLOWING_PROPERTY, "0") != "0":
             raise ValueError("the file ends between two tiers")

@@ -1,5 +1,6 @@
 """Asks the tiers of a cascade in turn, and spells out the paths of the first that answers."""
 
+from bisect import bisect_right
 from collections.abc import Callable
 from typing import Any
 
@@ -20,6 +21,8 @@ from fstmorph.runtime.batch import normalised
 
 # Only a cycle that writes makes a longer reading.
 MAX_READING_BYTES = cython.declare(cython.Py_ssize_t, 1 << 14)
+# The steps and bytes of all the readings of one search. Sorting them takes longer the more they share.
+MAX_SPELLING_EFFORT = cython.declare(cython.size_t, 1 << 23)
 # Room for one word's readings. A power of two would put all words on one line of the processor's cache.
 SLAB = cython.declare(cython.Py_ssize_t, MAX_PATHS + 3)
 MAX_KNOWN_TAGS = cython.declare(cython.Py_ssize_t, 1 << 16)
@@ -172,6 +175,7 @@ class Lookup:
             for i in range(first, end):
                 answered += self._find_in(tier, i, i + 1, lemma_only, any_features)
             return answered
+        self.search.effort = 0
         for i in range(self.search.path_count):
             last: cython.pointer[Step] = self.search.steps + self.search.paths[i]
             word: cython.Py_ssize_t = self.batch.owners[last.position]
@@ -179,6 +183,9 @@ class Lookup:
                 continue
             self.spelled.reserve(MAX_READING_BYTES)
             new: Reading = self._spell(self.search.paths[i], not lemma_only)
+            if self.search.effort > MAX_SPELLING_EFFORT:
+                with cython.gil:
+                    self.search._refuse(word)
             if new.length <= MAX_READING_BYTES:
                 answered += not self.batch.words[word].reading_count
                 self.batch.words[word].tier = tier
@@ -221,7 +228,9 @@ class Lookup:
         start: cython.p_uchar = self.spelled.data + self.spelled.size
         room: cython.Py_ssize_t = MAX_READING_BYTES
         symbols: cython.pointer[Symbol] = self.search.fst.symbols
+        walked: cython.size_t = 0
         while path:
+            walked += 1
             step: cython.pointer[Step] = self.search.steps + path
             path = step.previous
             symbol: cython.pointer[Symbol] = symbols + step.writes
@@ -234,8 +243,7 @@ class Lookup:
                 continue
             room -= length
             if room < 0:
-                reading.length = MAX_READING_BYTES + 1
-                return reading
+                break
             if symbol.kind != FEATURE:
                 reading.letter_bytes += length
             if length == 1:
@@ -243,8 +251,10 @@ class Lookup:
             else:
                 memcpy(start + room, text, length)
         reading.length = MAX_READING_BYTES - room
-        memmove(start, start + room, reading.length)
-        self.spelled.size += reading.length
+        self.search.effort += walked + reading.length
+        if room >= 0:
+            memmove(start, start + room, reading.length)
+            self.spelled.size += reading.length
         return reading
 
     def _letters(self, path: cython.uint) -> str:
@@ -274,16 +284,19 @@ class Lookup:
     def _parts(self, path: cython.uint, word: str) -> tuple:
         fst: Transducer = self.search.fst
         spans: list[tuple[int, int]] = []
+        has_seam: cython.bint = False
         end: cython.Py_ssize_t = self.batch.words[0].length
         path = self.search.steps[path].previous
         while path:
             step: cython.pointer[Step] = self.search.steps + path
             if step.reads == fst.part_start:
-                spans.append((self.search.offsets[step.position], end))
+                has_seam = True
+                if self.search.offsets[step.position] < end:
+                    spans.append((self.search.offsets[step.position], end))
             if step.reads == fst.part_start or step.reads == fst.part_end:
                 end = self.search.offsets[step.position]
             path = step.previous
-        if not spans:
+        if not has_seam:
             return ()
         spans.append((0, end))
         searched: bytes = self.batch.text[: self.batch.words[0].length]
@@ -330,4 +343,4 @@ def _offset_in(word: str, composed_prefix: str) -> int:
     """How many characters of the word, which may be decomposed, make up the prefix."""
     if word.isascii() or word.startswith(composed_prefix):
         return len(composed_prefix)
-    return max([end for end in range(len(word) + 1) if len(normalised(word[:end])) <= len(composed_prefix)])
+    return bisect_right(range(len(word) + 1), len(composed_prefix), key=lambda end: len(normalised(word[:end]))) - 1

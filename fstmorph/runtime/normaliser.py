@@ -5,9 +5,9 @@ it, and else goes to the search.
 """
 
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import cached_property
+from io import BytesIO
 from itertools import groupby
-from pathlib import Path
 from typing import TYPE_CHECKING
 from unicodedata import category
 
@@ -19,7 +19,7 @@ from fstmorph.errors import ModelError
 from fstmorph.runtime.halves import LEAST_WORDS, in_two_threads
 from fstmorph.runtime.lookup import Lookup
 from fstmorph.runtime.spellings.choices import Choices, alphabet_of
-from fstmorph.runtime.spellings.matcher import Matcher
+from fstmorph.runtime.spellings.matcher import Matcher, is_searchable
 
 if TYPE_CHECKING:
     from fstmorph.runtime.tools import Tools
@@ -40,7 +40,7 @@ class Normaliser:
 
     def __init__(self, tools: "Tools") -> None:
         self._tools = tools
-        self._model = _model_in(tools.folder)
+        self._model = tools.parsed(OLD_SPELLINGS_FILE, _read) or SpellingModel()
         tiers = tools.lookup.tiers
         self._lookup = Lookup(tuple(tier for tier in tiers if not tier.guesses) or tiers)
         self._kinds = [tier.tier for tier in self._lookup.tiers]
@@ -111,7 +111,7 @@ class Normaliser:
         if kind == RESPELLED.name and standard == word:
             # A rare name in lower case is more likely an old spelling of something else.
             is_rare = weight - RESPELLED.weight >= RARE and word.islower() and word.isalpha()
-            return not (is_rare and self._lookup.analyse(word)[0].lemma[:1].isupper())
+            return not (is_rare and any(best.lemma[:1].isupper() for best in self._lookup.analyse(word)[:1]))
         has_modern_letters = self._alphabet.issuperset(word.lower())
         if standard != word:
             return not has_learned or not word.isalpha() or (kind == RESPELLED.name and has_modern_letters)
@@ -138,7 +138,8 @@ class Normaliser:
 
     def _generated(self, word: str) -> str:
         """The standard spelling of the word's best reading, unless that would lose a clitic or punctuation."""
-        reading = self._lookup.analyse(word)[0]
+        if not (reading := next(iter(self._lookup.analyse(word)), None)):
+            return word
         forms = self._tools.generation.forms(reading.lemma, reading.tags) if self._tools.cascade(GENERATOR_FILE) else []
         spellings = [folded(form.text) for form in forms] if reading.tags else [folded(reading.lemma)]
         old = folded(word)
@@ -200,18 +201,8 @@ def _cased_like(word: str, modern: str) -> str:
     return modern[:1].title() + modern[1:] if word[:1].isupper() else modern
 
 
-def _model_in(folder: Path | None) -> SpellingModel:
-    if not folder or not (path := folder / OLD_SPELLINGS_FILE).exists():
-        return SpellingModel()
-    try:
-        status = path.stat()
-        return _read(path, status.st_ino, status.st_mtime_ns)
-    except OSError as error:
-        raise ModelError(f"Can't read {path}: {error.strerror}.") from None
-
-
-@lru_cache(maxsize=2)
-def _read(path: Path, *_: int) -> SpellingModel:
-    """Threads share the model. The other arguments tell when the build has been replaced."""
-    with path.open("rb") as file:
-        return load(file, str(path))
+def _read(data: bytes, path: str) -> SpellingModel:
+    model = load(BytesIO(data), path)
+    if not is_searchable(model):
+        raise ModelError(f"{path} is damaged. Build it again.")
+    return model

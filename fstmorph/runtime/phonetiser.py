@@ -33,11 +33,12 @@ class Phonetiser:
 
     def __init__(self, tools: "Tools") -> None:
         self._weighted = self._halves = None
-        if tools.folder and (path := tools.folder / WEIGHTS_FILE).exists():
+        if WEIGHTS_FILE in tools.files:
             try:
-                self._weights = read_weights(path)
+                self._weights = tools.parsed(WEIGHTS_FILE, read_weights)
                 self._weighted = Pronouncer(self._weights)
-            except (ValueError, TypeError, OverflowError):
+            except (ValueError, TypeError, OverflowError, RecursionError):
+                path = tools.path / WEIGHTS_FILE
                 raise ModelError(f"{path} is cut short or damaged. Build it or copy it again.") from None
         elif cascade := tools.cascade(PHONETISER_FILE):
             self._halves = Halves(Lookup(cascade))
@@ -67,16 +68,23 @@ class Phonetiser:
             found = [(reading.lemma, reading.weight) for reading in self._halves.lookup.analyse(word)]
         else:
             assert self._weighted
-            found = [("", 0.0)]
-            for run in self._weighted.runs(normalised(word)):
-                options = _options(self._weighted, run)[:most]
-                joined = [(f"{start} {end}", before + weight) for start, before in found for end, weight in options]
-                found = sorted(joined, key=lambda option: option[1])[:most]
+            runs = self._weighted.runs(normalised(word))
+            found = _joined([_options(self._weighted, run)[:most] for run in runs], most)
         return [Pronunciation(tuple(phones.split()), weight) for phones, weight in found[: max(most, 0)]]
 
     @cached_property
     def _spare(self) -> Pronouncer:
         return Pronouncer(self._weights)
+
+
+def _joined(runs: list[list[tuple[str, float]]], most: int) -> list[tuple[str, float]]:
+    """The lightest ways to take one option of each run. They are joined by halves, so no phone is copied often."""
+    if len(runs) < 2:
+        return runs[0] if runs else [("", 0.0)]
+    starts, ends = _joined(runs[: len(runs) // 2], most), _joined(runs[len(runs) // 2 :], most)
+    pairs = [(start, end) for rank, start in enumerate(starts, 1) for end in ends[: most // rank]]
+    pairs.sort(key=lambda pair: pair[0][1] + pair[1][1])
+    return [(f"{start} {end}", before + weight) for (start, before), (end, weight) in pairs[:most]]
 
 
 def _options(pronouncer: Pronouncer, run: str) -> list[tuple[str, float]]:

@@ -34,6 +34,8 @@ cdef class Search:
     cdef unsigned char* visit_counts
     cdef unsigned int[MAX_PATHS] paths
     cdef Py_ssize_t path_count
+    # Work that the count of steps does not show, such as arcs that were passed over.
+    cdef size_t effort
 
     cdef bint run(self, Py_ssize_t first, Py_ssize_t end, bint best_only, bint any_features) except -1 nogil
     cdef bint _refuse(self, Py_ssize_t word) except -1

@@ -27,6 +27,7 @@ from cython.cimports.libc.string import memcpy, memset
 from fstmorph.errors import ModelError
 
 PLAIN_STEPS = cython.declare(cython.uint, 1 << 17)
+MAX_EFFORT = cython.declare(cython.size_t, 1 << 28)
 MAX_FLAG_VALUES = cython.declare(cython.size_t, 1 << 23)
 VISIT_SLOTS = cython.declare(cython.size_t, 1 << 21)
 GUARDED_VISITS = cython.declare(cython.int, 32)
@@ -48,9 +49,9 @@ def _follow(
     arc: cython.size_t = NO_PLACE if symbol == NO_SYMBOL else first_arc(tables, steps[here].state, symbol)
     while arc < tables.transition_count and count < MAX_STEPS:
         entry: cython.p_const_uchar = tables.transitions + tables.transition_size * arc
-        if read_short(entry) != symbol:
+        if read_short(entry) != symbol or not _extend(tables, steps, here, count, entry, position, steps[here].flags):
             break
-        count += _extend(tables, steps, here, count, entry, position, steps[here].flags)
+        count += 1
         arc += 1
     return count
 
@@ -167,7 +168,7 @@ class Search:
     def _refuse(self, word: cython.Py_ssize_t) -> cython.bint:
         start: cython.Py_ssize_t = self.batch.words[word].start
         text = self.batch.text[start : start + self.batch.words[word].length].decode("utf-8")
-        raise ModelError(f"{self.fst.layout.path} needs over {MAX_STEPS} steps for {text!r}. Minimise the transducer.")
+        raise ModelError(f"{self.fst.layout.path} has too many paths for {text!r}. Minimise the transducer.")
 
     def _explore(self, best_only: cython.bint, any_features: cython.bint, max_visits: cython.int) -> cython.bint:
         """False if the steps ran out. With `max_visits` the queue is a heap, and otherwise a stack of read words."""
@@ -179,7 +180,7 @@ class Search:
         budget: cython.uint = MAX_STEPS if max_visits else PLAIN_STEPS
         if max_visits:
             memset(self.visit_counts, 0, VISIT_SLOTS)
-        self.path_count = 0
+        self.path_count = self.effort = 0
         self.flag_value_count = self.fst.slot_count
         memset(self.flag_values, 0, self.fst.slot_count * cython.sizeof(cython.int))
         here: cython.uint
@@ -190,7 +191,7 @@ class Search:
         offered: cython.uint = 1
         queued: cython.size_t = 0
 
-        while count < budget and self.flag_value_count <= MAX_FLAG_VALUES:
+        while count < budget and self.flag_value_count <= MAX_FLAG_VALUES and self.effort <= MAX_EFFORT:
             while offered < count and (max_visits or not numbers[steps[offered].position]):
                 queue[queued] = offered
                 if max_visits:
@@ -218,7 +219,8 @@ class Search:
             symbol: cython.uint = numbers[step.position]
             if not symbol:
                 bound: cython.p_float = cython.address(self.bounds[self.batch.owners[step.position]])
-                if step.weight >= bound[0]:
+                # A weight that is infinite, or no number, is no path's.
+                if not -INFINITY < step.weight < bound[0]:
                     continue
                 if step.reads == NO_SYMBOL:
                     bound[0] = step.weight if best_only else INFINITY
@@ -249,6 +251,7 @@ class Search:
         step: cython.pointer[Step] = self.steps + here
         # From the tail of the table no arc reads anything, so it is a dead end while input remains.
         dead_ends: cython.uint = IN_TRANSITIONS + self.fst.tail_start if more_input else NO_PLACE
+        first: cython.size_t = arc
         while arc < tables.transition_count and count < MAX_STEPS and reads_nothing(tables, arc):
             entry: cython.p_const_uchar = tables.transitions + tables.transition_size * arc
             flags: cython.longlong = step.flags
@@ -257,6 +260,7 @@ class Search:
             if flags >= 0 and read_int(entry + 4) < dead_ends:
                 count += _extend(tables, self.steps, here, count, entry, step.position, flags)
             arc += 1
+        self.effort += arc - first
         return count
 
     def _follow_wild(self, here: cython.uint, count: cython.uint, symbol: cython.uint) -> cython.uint:
@@ -273,9 +277,18 @@ class Search:
         tables: Tables = self.fst.tables
         step: cython.pointer[Step] = self.steps + here
         symbol: cython.uint
-        for symbol in range(self.fst.input_symbol_count if any_features else 0):
-            if tables.symbols[symbol].kind == FEATURE:
-                count = _follow(tables, self.steps, here, count, symbol, step.position)
+        if any_features:
+            first: cython.uint = 0
+            end: cython.uint = self.fst.input_symbol_count
+            arc: cython.size_t = first_arc(tables, step.state, 0)
+            if step.state >= IN_TRANSITIONS and arc < tables.transition_count:
+                # Such a state reads only one symbol.
+                first = read_short(tables.transitions + tables.transition_size * arc)
+                end = min(first + 1, end)
+            for symbol in range(first, end):
+                self.effort += 1
+                if tables.symbols[symbol].kind == FEATURE:
+                    count = _follow(tables, self.steps, here, count, symbol, step.position)
         final: cython.p_const_uchar = final_weight_place(tables, step.state)
         if final == cython.NULL or count >= MAX_STEPS:
             return count
@@ -316,8 +329,10 @@ class Search:
         i: cython.Py_ssize_t
         for i in range(self.fst.slot_count):
             key = (key ^ key >> 29 ^ cython.cast(cython.uint, self.flag_values[step.flags + i])) * mixer
+        self.effort += self.fst.slot_count
         slot: cython.size_t = (key >> 40) % VISIT_SLOTS
         while self.visit_counts[slot] and self.visit_keys[slot] != key:
+            self.effort += 1
             slot = (slot + 1) % VISIT_SLOTS
         self.visit_keys[slot] = key
         self.visit_counts[slot] += self.visit_counts[slot] < 255

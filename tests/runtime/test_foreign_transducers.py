@@ -1,12 +1,16 @@
 """Our runtime against hfst-lookup, on transducers that HFST's own tools wrote."""
 
+import math
 import random
+import struct
 from itertools import product
 
 import pytest
 from support import fstmorph, hfst_lookup, lines, output, readings, refusal
 
 import fstmorph as package
+from fstmorph.integrations.annotator import Annotator
+from fstmorph.runtime.hfstol import read_layouts
 
 pytestmark = pytest.mark.usefixtures("stock_tools")
 
@@ -84,6 +88,64 @@ def test_exponential_ambiguity_ends_with_the_best_path_or_with_none(tmp_path):
     model = package.load(compiled(att, tmp_path / "t.hfstol"))
     assert model.analyse("a" * 200) == []
     assert model.stem("a" * 200 + "b") == "x" * 200 + "b"
+
+
+@pytest.mark.parametrize("weight", [math.nan, math.inf, -math.inf])
+def test_a_path_whose_weight_is_no_finite_number_is_no_reading(tmp_path, weight):
+    path = compiled("0\t1\ta\tx\t7.25\n0\t1\ta\ty\t1\n1\n", tmp_path / "t.hfstol")
+    path.write_bytes(path.read_bytes().replace(struct.pack("<f", 7.25), struct.pack("<f", weight)))
+    assert [reading.lemma for reading in package.load(path).analyse("a")] == ["y"]
+
+
+def test_thousands_of_flags_in_a_long_cycle_end_in_an_error(tmp_path):
+    rows = [f"{state}\t{(state + 1) % 200}\t@0@\t@0@" for state in range(200)] + ["0\t0\ta\ta", "0"]
+    rows += [f"0\t0\t@R.F{number}@\t@R.F{number}@" for number in range(2000)]
+    model = package.load(compiled(lines(rows), tmp_path / "t.hfstol"))
+    assert model.stem("a") == "a"
+    with pytest.raises(package.ModelError, match="too many paths"):
+        model.analyse("a" * 1000)
+
+
+def test_thousands_of_long_readings_end_in_an_error(tmp_path):
+    att = f"0\t0\tb\t{'z' * 30}\n0\t0\ta\tx\n0\t0\ta\ty\n0\n"
+    model = package.load(compiled(att, tmp_path / "t.hfstol"))
+    assert len(model.analyse("b" + "a" * 11)) == 2048
+    with pytest.raises(package.ModelError, match="too many paths"):
+        model.analyse("b" * 500 + "a" * 11)
+
+
+@pytest.mark.parametrize("lemmas", [["a", "b"], ["b"]])
+def test_segmenting_ends_though_every_lemma_is_another_compound(tmp_path, lemmas):
+    rows = [f"0\t1\t{letter}\t{lemma}" for letter in "ab" for lemma in lemmas]
+    rows += ["1\t0\t@P.SEAM.START@\t@P.SEAM.START@", "1\t2\t@0@\tb", "1\t2\t@0@\t@0@\t1", "2"]
+    path = compiled(lines(rows), tmp_path / "t.hfstol")
+    word, morphs = fstmorph("segment", path, stdin="a" * 11 + "\n", timeout=60).rstrip().split("\t")
+    assert morphs.replace(" ", "") == word == "a" * 11
+
+
+def test_a_nul_copied_from_a_word_does_not_give_it_the_readings_of_another(tmp_path):
+    """`a` has two readings, with +N and +V. The other word has one, which ends in +N, NUL, 1 and +V."""
+    rows = ["0\t1\ta\ta", "1\t9\t@0@\t+N", "0\t2\ta\tb\t1", "2\t9\t@0@\t+V", "0\t3\tc\t<>", "3\t4\t@0@\t+N"]
+    rows += ["4\t5\t@_IDENTITY_SYMBOL_@\t@_IDENTITY_SYMBOL_@", "5\t6\t@0@\t1", "6\t9\t@0@\t+V", "9"]
+    annotator = Annotator(package.load(compiled(lines(rows), tmp_path / "t.hfstol")))
+    assert [word[0] for word in annotator.words([("a", "VERB", ""), ("c\0", "VERB", "")])] == ["b", "c\0"]
+
+
+def test_a_lexicon_with_no_arcs_leaves_old_spellings_alone(tmp_path):
+    path = compiled("0\t1\ta\ta\n1\n", tmp_path / "t.hfstol")
+    (layout,) = read_layouts(str(path))
+    data = bytearray(layout.data[: layout.transitions_start])
+    struct.pack_into("<I", data, layout.body_start + 8, 0)
+    (path := tmp_path / "empty.hfstol").write_bytes(data)
+    assert package.load(path).normalise("xyz") == "xyz"
+
+
+def test_an_archive_of_hundreds_is_refused(tmp_path):
+    path = compiled("0\t1\ta\tb\n1\n", tmp_path / "t.hfstol")
+    (tmp_path / "most.hfstol").write_bytes(250 * path.read_bytes())
+    assert package.load(tmp_path / "most.hfstol").stem_text("a c") == "b c"
+    path.write_bytes(251 * path.read_bytes())
+    assert "over 250 transducers" in refusal("stem", path)
 
 
 def test_a_foreign_generator_is_looked_up_as_it_stands(tmp_path):

@@ -38,6 +38,7 @@ MAX_PREFIXES = cython.declare(cython.uint, 1 << 15)
 # More than any but a freak word needs.
 ROOM_FOR_A_WORD = cython.declare(cython.uint, 1 << 13)
 MAX_PLACES = cython.declare(cython.int, 12)
+MAX_ARCS = cython.declare(cython.size_t, 1 << 10)
 MAX_SILENT_ARCS = cython.declare(cython.int, 64)
 SHORTEST_PART = cython.declare(cython.int, 3)
 # Compounds are far likelier than their parts side by side by chance.
@@ -179,7 +180,8 @@ class Prefixes:
         arc: cython.size_t = first_arc(tables, place.state, symbol)
         weight: cython.float = place.weight
         place.part_length += 1
-        while symbol and arc < tables.transition_count:
+        end: cython.size_t = min(arc + MAX_ARCS, tables.transition_count)
+        while symbol and arc < end:
             entry: cython.p_const_uchar = tables.transitions + tables.transition_size * arc
             if read_short(entry) != symbol:
                 break
