@@ -25,6 +25,8 @@ from fstmorph.pipeline.user_sources import Sources
 
 # The compiler takes about 2,000 tags. Rarer affixes share one.
 MOST_AFFIX_TAGS = 1500
+# To write a generator, HFST takes memory for each state times each tag.
+MOST_TAGS_TIMES_WORDS = 100_000_000
 RARE_AFFIX = "OTHER"
 # A stem takes the patterns that go with its lemma's pattern in so many classes, and in this share of them.
 FEWEST_CLASSES, LEAST_SHARE = 3, 0.004
@@ -57,7 +59,8 @@ class _Listing:
         self._total = vocabulary.counts.total()
         affixes = Counter(affix for _, patterns in lexemes for found in patterns.values() for affix in found.affixes())
         # A plus would end the tag, and brackets and semicolons have a meaning in lists of tags.
-        tagged = {affix for affix, _ in affixes.most_common(MOST_AFFIX_TAGS) if not set(affix) & set("+;()@ ")}
+        most = min(MOST_AFFIX_TAGS, MOST_TAGS_TIMES_WORDS // len(vocabulary.words))
+        tagged = {affix for affix, _ in affixes.most_common(most) if not set(affix) & set("+;()@ ")}
         self._tags = cache(lambda found: tuple(affix if affix in tagged else RARE_AFFIX for affix in found.affixes()))
         # Of `Essen` and `essen`, the commoner stands for the class.
         self._headwords = {
