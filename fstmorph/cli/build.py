@@ -1,13 +1,17 @@
 """`build`: from a language definition or from a user's sources to a build folder."""
 
+import signal
+import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fstmorph.cli.options import MODEL_HELP, Commands, add_command
 from fstmorph.errors import InputError
+from fstmorph.interrupts import heeded_interrupts
 
 if TYPE_CHECKING:
     from fstmorph.pipeline.user_sources import Sources
@@ -75,15 +79,30 @@ def build(options: Namespace) -> None:
     _check_choices(options)
     require_hfst()
     folder = options.output
-    if options.language:
-        from fstmorph.pipeline.from_language import build_language
+    with _leaving_nothing_behind():
+        if options.language:
+            from fstmorph.pipeline.from_language import build_language
 
-        folder = build_language(options.language, folder)
-    else:
-        from fstmorph.pipeline.from_sources import build_from_sources
+            folder = build_language(options.language, folder)
+        else:
+            from fstmorph.pipeline.from_sources import build_from_sources
 
-        build_from_sources(sources_of(options), folder)
+            build_from_sources(sources_of(options), folder)
     print(summary(folder))
+
+
+@contextmanager
+def _leaving_nothing_behind() -> Iterator[None]:
+    """Interrupted children leave their scratch files, so all lie in one folder. `kill` unwinds as Ctrl-C does."""
+    import tempfile
+
+    for kind in set(heeded_interrupts()) - {signal.SIGINT}:
+        signal.signal(kind, lambda number, _: sys.exit(128 + number))
+    with tempfile.TemporaryDirectory(prefix="fstmorph-", ignore_cleanup_errors=True) as tempfile.tempdir:
+        try:
+            yield
+        finally:
+            tempfile.tempdir = None
 
 
 def _check_choices(options: Namespace) -> None:
@@ -100,8 +119,11 @@ def _check_choices(options: Namespace) -> None:
     _check_companions(given, options.learner)
     if [path for name in SOURCES for path in getattr(options, name)].count(Path("-")) > 1:
         raise InputError("Standard input can be read only once. Give the other sources as files.")
-    if Path("-") in (*options.patterns, *options.grammar, options.sound_rules):
-        raise InputError("Patterns, grammars and sound rules are read from files. Save them first.")
+    twice = [*options.patterns, *options.grammar, options.sound_rules, *(options.tables if options.base else ())]
+    if any(path == Path("-") or path.is_fifo() for path in twice if path):
+        raise InputError(
+            "Patterns, grammars, sound rules and words for --base can't come from a pipe. Save them first."
+        )
 
 
 def _check_companions(given: list[str], learner: str | None) -> None:

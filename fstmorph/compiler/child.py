@@ -1,15 +1,13 @@
 """Work in a child process: HFST aborts on many errors, and a second core halves the wait."""
 
 import multiprocessing
-import os
 import signal
-import threading
 from collections.abc import Callable, Mapping
 from multiprocessing.connection import Connection, wait
 from typing import Any, Generic, TypeVar, cast
 
 from fstmorph.errors import BuildError
-from fstmorph.interrupts import interrupts_deferred
+from fstmorph.interrupts import end_with_parent, heeded_interrupts, interrupts_deferred
 from fstmorph.progress import step
 
 Result = TypeVar("Result")
@@ -33,7 +31,7 @@ class Child(Generic[Result]):
     def result(self) -> Result:
         try:
             error, value = self._answer.recv()
-        except EOFError:
+        except (EOFError, OSError):
             self._process.join()
             raise BuildError(
                 f"A step of the build ended with status {self._process.exitcode}. "
@@ -68,20 +66,13 @@ def _announced(name: str, job: Callable[[], Result]) -> Result:
 
 def _run(sender: Connection, function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
     # The parent reports an interruption, once.
-    for kind in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    for kind in (*heeded_interrupts(), signal.SIGTERM):
         signal.signal(kind, signal.SIG_DFL)
     # multiprocessing lets no daemon have children of its own.
     multiprocessing.current_process().daemon = False
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    end_with_parent()
     try:
         answer = None, function(*arguments)
     except Exception as error:
         answer = error, None  # type: ignore[assignment]
     sender.send(answer)
-
-
-def _end_with_parent() -> None:
-    """A parent that is killed can't stop its children, which would wait for ever to hand over their result."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)

@@ -1,7 +1,6 @@
 """Runs a filter's pieces side by side, and gives the answers in order, each as soon as it is ready."""
 
 import multiprocessing
-import os
 import signal
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -11,6 +10,7 @@ from queue import Queue
 from typing import Any, TypeVar
 
 from fstmorph.errors import FstmorphError
+from fstmorph.interrupts import end_with_parent
 
 Piece = TypeVar("Piece")
 Answer = TypeVar("Answer")
@@ -59,14 +59,7 @@ def _start(work: Callable[[Any], Any]) -> None:
     global _work
     _work = work
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    """A pool's processes would otherwise wait for ever once the filter is killed."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+    end_with_parent()
 
 
 def _run(piece: object) -> object:

@@ -8,7 +8,7 @@ import os
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -19,6 +19,7 @@ from fstmorph.core.formats import ANALYSER_FILE, FORMAT_VERSION, GENERATOR_FILE,
 from fstmorph.core.tiers import LISTED
 from fstmorph.errors import BuildError, ModelError
 from fstmorph.interrupts import interrupts_deferred
+from fstmorph.runtime.snapshot import REPLACING_FILE
 
 ANALYSER_FOMA, LEXICON_FOMA = "analyser.foma", "lexicon.foma"
 EDITABLE = ".tsv"
@@ -47,8 +48,11 @@ def check_destination(folder: Path) -> None:
     _refuse_strangers(folder, [MANIFEST_FILE, ANALYSER_FILE, GENERATOR_FILE, LEXICON_FILE, ANALYSER_FOMA, LEXICON_FOMA])
 
 
-def write_build(folder: Path, build: Build) -> None:
-    """Write all files aside, and only then rename them over the old ones. Other files in the folder stay."""
+def write_build(folder: Path, build: Build, extends: dict[str, Any] | None = None) -> None:
+    """Write all files aside, and only then rename them over the old ones. Other files in the folder stay.
+
+    A build that adds to the folder's own gives the manifest that it `extends`, which must still be the folder's.
+    """
     lexicon = [tier for tier in build.analyser if tier.name == LISTED.name]
     files = {
         ANALYSER_FILE: joined_hfstol([tier.hfstol for tier in build.analyser]),
@@ -70,6 +74,8 @@ def write_build(folder: Path, build: Build) -> None:
 
     folder.mkdir(parents=True, exist_ok=True)
     with locked(folder, fcntl.LOCK_EX):
+        if extends and extends != read_manifest(folder):
+            raise BuildError(f"Another build has replaced {folder} meanwhile. Run this one again, to add to that.")
         earlier = _refuse_strangers(folder, list(files))
         staging = folder / STAGING
         staging.mkdir(exist_ok=True)
@@ -78,11 +84,7 @@ def write_build(folder: Path, build: Build) -> None:
                 _write_durably(staging / name, data)
             with interrupts_deferred():
                 _set_edited_tables_aside(folder, earlier)
-                # The manifest first: it is what marks the others as ours to replace.
-                for name in reversed(files):
-                    (staging / name).replace(folder / name)
-                for name in earlier.keys() - files.keys():
-                    (folder / Path(name).name).unlink(missing_ok=True)
+                _move_in(staging, folder, list(files), {Path(name).name for name in earlier.keys() - files.keys()})
         except OSError as error:
             raise BuildError(f"Can't write to {folder}: {error.strerror}. Any earlier build is unchanged.") from None
         finally:
@@ -124,6 +126,21 @@ def summary(folder: Path) -> str:
         lines.append(f"  {role}: " + ", ".join(f"{tier['name']} ({tier['arcs']:,} arcs)" for tier in manifest[role]))
     lines += [f"  {name:18} {entry['bytes'] / 1e6:6.1f} MB" for name, entry in manifest["files"].items()]
     return "\n".join(lines)
+
+
+def _move_in(staging: Path, folder: Path, names: list[str], obsolete: set[str]) -> None:
+    """The manifest is the last of the names. Should this be killed, the mark keeps lookup from the mixed files."""
+    with ExitStack() as held:
+        # Freeing a large file takes far longer than a rename, and waits while the file is open.
+        for path in filter(Path.is_file, (folder / name for name in (*names, *obsolete))):
+            held.enter_context(path.open("rb"))
+        (folder / REPLACING_FILE).touch()
+        for name in obsolete:
+            (folder / name).unlink(missing_ok=True)
+        # The manifest first: it is what marks the others as ours to replace.
+        for name in reversed(names):
+            (staging / name).replace(folder / name)
+        (folder / REPLACING_FILE).unlink()
 
 
 def _joined_foma(tiers: list[CompiledTier]) -> bytes:

@@ -5,13 +5,16 @@ Each stage is imported when it is needed, since together they take a second to l
 
 from pathlib import Path
 
-from fstmorph.pipeline.folder import Build, check_destination, write_build
+from fstmorph.pipeline.folder import Build, check_destination, read_manifest, write_build
 from fstmorph.pipeline.from_few_tables import forget_progress
 from fstmorph.pipeline.user_sources import Sources
+from fstmorph.runtime.locations import locate
 
 
 def build_from_sources(sources: Sources, folder: Path) -> None:
     check_destination(folder)
+    in_place = sources.base and locate(sources.base).resolve() == folder.resolve()
+    extends = read_manifest(folder) if in_place else None
     build = _words(sources, folder)
     if sources.pronunciations:
         from fstmorph.pipeline.phonetiser import with_phonetiser
@@ -25,7 +28,7 @@ def build_from_sources(sources: Sources, folder: Path) -> None:
         from fstmorph.pipeline.spellings import with_spellings
 
         build = with_spellings(build, sources)
-    write_build(folder, build)
+    write_build(folder, build, extends)
     forget_progress(folder)
 
 

@@ -1,15 +1,27 @@
 """A model's transducers, which threads share, and each thread's tools for searching them."""
 
+import mmap
 import threading
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from fstmorph.core.formats import ANALYSER_FILE, GENERATOR_FILE, OLD_SPELLINGS_FILE, ROLE_PROPERTY
+from fstmorph.core.formats import (
+    ANALYSER_FILE,
+    GENERATOR_FILE,
+    MANIFEST_FILE,
+    OLD_SPELLINGS_FILE,
+    PHONETISER_FILE,
+    ROLE_PROPERTY,
+    SEGMENTER_FILE,
+)
+from fstmorph.core.sound_weights import WEIGHTS_FILE
 from fstmorph.errors import ModelError
 from fstmorph.runtime.generation import Generation
-from fstmorph.runtime.hfstol import Layout, read_layouts
+from fstmorph.runtime.hfstol import read_layouts
 from fstmorph.runtime.lookup import Lookup
+from fstmorph.runtime.snapshot import opened_together
 from fstmorph.runtime.stemmer import Stemmer
 from fstmorph.runtime.transducer import Transducer
 
@@ -19,43 +31,55 @@ if TYPE_CHECKING:
     from fstmorph.runtime.segmenter import Segmenter
 
 Cascade = tuple[Transducer, ...]
+Mapped = mmap.mmap | bytes
+Parsed = TypeVar("Parsed")
 
 
 class Transducers:
-    """The analyser and the generator are mapped at once, so that they stay a pair if the build is replaced."""
+    """All that lookup needs is mapped at once, so that it stays one build's if the folder gets another."""
 
     def __init__(self, path: Path) -> None:
         self.path = path.absolute()
         self.folder = self.path if path.is_dir() else None
-        self._layouts: dict[str, list[Layout]] = {}
-        self._cascades: dict[str, Cascade | None] = {}
+        self._parsed: dict[str, Any] = {}
         if self.folder:
-            names = [name for name in (ANALYSER_FILE, GENERATOR_FILE) if (path / name).exists()]
-            self._layouts = {name: read_layouts(str(path / name)) for name in names}
+            transducers = ANALYSER_FILE, GENERATOR_FILE, SEGMENTER_FILE, PHONETISER_FILE
+            others = dict.fromkeys([MANIFEST_FILE, WEIGHTS_FILE, OLD_SPELLINGS_FILE], _mapped)
+            self.files = opened_together(path, dict.fromkeys(transducers, lambda at: read_layouts(str(at))) | others)
         else:
             layouts = read_layouts(str(path))
             # Someone else's transducer may go either way.
             role = layouts[0].properties.get(ROLE_PROPERTY)
-            self._layouts = dict.fromkeys([f"{role}.hfstol"] if role else [ANALYSER_FILE, GENERATOR_FILE], layouts)
+            self.files = dict.fromkeys([f"{role}.hfstol"] if role else [ANALYSER_FILE, GENERATOR_FILE], layouts)
 
     def cascade(self, name: str) -> Cascade | None:
-        if name not in self._cascades:
-            if name not in self._layouts and self.folder and (self.folder / name).exists():
-                self._layouts[name] = read_layouts(str(self.folder / name))
-            self._cascades[name] = tuple(map(Transducer, self._layouts.get(name, ()))) or None
-        return self._cascades[name]
+        return self.parsed(name, lambda layouts, _: tuple(map(Transducer, layouts)))
+
+    def parsed(self, name: str, parse: Callable[[Any, str], Parsed]) -> Parsed | None:
+        """What `parse` makes of the mapped file and its path, once for all threads. None if there is no such file."""
+        if name in self.files and name not in self._parsed:
+            self._parsed[name] = parse(self.files[name], str(self.path / name))
+        return self._parsed.get(name)
+
+
+def _mapped(path: Path) -> Mapped:
+    try:
+        with path.open("rb") as file:
+            return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if file.peek(1) else b""
+    except OSError as error:
+        raise ModelError(f"Can't read {path}: {error.strerror}.") from None
 
 
 class Tools(threading.local):
     """The working memory of each thread, made when it is first needed. `folder` is None for a lone file."""
 
     def __init__(self, transducers: Transducers) -> None:
-        self.path, self.folder, self.cascade = transducers.path, transducers.folder, transducers.cascade
+        self.path, self.folder, self.files = transducers.path, transducers.folder, transducers.files
+        self.cascade, self.parsed = transducers.cascade, transducers.parsed
 
     @cached_property
     def lookup(self) -> Lookup:
-        has_spellings = self.folder and (self.folder / OLD_SPELLINGS_FILE).exists()
-        return Lookup(self._required(ANALYSER_FILE), self._new_normaliser if has_spellings else None)
+        return Lookup(self._required(ANALYSER_FILE), self._new_normaliser if OLD_SPELLINGS_FILE in self.files else None)
 
     @cached_property
     def stemmer(self) -> Stemmer:
