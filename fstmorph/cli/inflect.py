@@ -3,11 +3,13 @@
 import sys
 from argparse import Namespace
 
-from fstmorph import Analyser, Form, load
-from fstmorph.cli.files import read_lines, write
+from fstmorph import Analyser, Form, InputError, load
+from fstmorph.cli.files import name_of, read_lines, refuse_csv, write
 from fstmorph.cli.options import Commands, add_command, add_filter_arguments
 from fstmorph.core.cell_order import cell_order
 from fstmorph.core.tags import format_tags
+from fstmorph.readers.features import looks_like_tags
+from fstmorph.runtime.streams import numbered
 
 
 def register(commands: Commands) -> None:
@@ -23,17 +25,31 @@ def register(commands: Commands) -> None:
 def inflect(options: Namespace) -> None:
     model = load(options.model)
     drawn = options.format == "table" if options.format else sys.stdout.isatty()
-    for lines in read_lines(options.file):
-        write("".join([_answer(model, line, drawn) for line in lines.split("\n")[:-1]]).encode())
+    for text, name, first in numbered(read_lines(options.file), name_of(options.file)):
+        if first == 1:
+            refuse_csv(text, options.file)
+        lines = enumerate(text.split("\n")[:-1], first)
+        write("".join([_answer(model, *_fields(line, name, number), drawn) for number, line in lines]).encode())
 
 
-def _answer(model: Analyser, line: str, drawn: bool) -> str:
+def _fields(line: str, name: str, number: int) -> tuple[str, str, str]:
     lemma, second, tags, *_ = [field.strip() for field in f"{line}\t\t".split("\t")]
+    if (";" in lemma and looks_like_tags(lemma)) or (tags and ";" in second and ";" not in tags):
+        raise InputError(f"{name}, line {number}: expected a lemma, a form and tags, in that order, with tabs between.")
+    return lemma, second, tags
+
+
+def _features(typed: str) -> str:
+    """Spaces and commas part them too, where there is no `;`."""
+    return typed if ";" in typed or "(" in typed else ";".join(typed.replace(",", " ").split())
+
+
+def _answer(model: Analyser, lemma: str, second: str, tags: str, drawn: bool) -> str:
     if tags:
-        return f"{lemma}\t{next(iter(model.generate(lemma, tags)), '') if lemma else ''}\t{tags}\n"
+        return f"{lemma}\t{next(iter(model.generate(lemma, _features(tags))), '') if lemma else ''}\t{tags}\n"
     if not lemma:
         return "\n"
-    forms = sorted(model.inflect(lemma, second), key=lambda form: cell_order(form.tags))
+    forms = sorted(model.inflect(lemma, _features(second)), key=lambda form: cell_order(form.tags))
     if drawn:
         from fstmorph.cli.drawing import draw_tables
 

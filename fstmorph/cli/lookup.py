@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from fstmorph import Analyser, load
-from fstmorph.cli.files import read_lines, write
+from fstmorph.cli.files import first_column, read_lines, write
 from fstmorph.cli.jobs import add_job_arguments, write_answers
 from fstmorph.cli.options import Commands, add_command, add_filter_arguments
 from fstmorph.runtime.halves import Halves
@@ -47,7 +47,7 @@ def analyse(options: Namespace) -> None:
 
         fill_conllu(options, model, chain([first], pieces))
     else:
-        _analyse_words(options, model, map(str.encode, chain([first], pieces)))
+        _analyse_words(options, model, map(str.encode, first_column(chain([first], pieces), options.file)))
 
 
 def _analyse_words(options: Namespace, model: Analyser, lines: Iterator[bytes]) -> None:
@@ -65,5 +65,5 @@ def _analyse_words(options: Namespace, model: Analyser, lines: Iterator[bytes]) 
 
 def generate(options: Namespace) -> None:
     generation = load(options.model).tools.generation
-    for lines in read_lines(options.file):
+    for lines in first_column(read_lines(options.file), options.file):
         write(list_forms(generation.forms_of_analysis, lines.encode()))

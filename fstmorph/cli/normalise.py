@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from fstmorph import load
-from fstmorph.cli.files import read_lines, write
+from fstmorph.cli.files import read_words, write
 from fstmorph.cli.options import Commands, add_command, add_filter_arguments
 
 
@@ -16,7 +16,6 @@ def register(commands: Commands) -> None:
 def normalise(options: Namespace) -> None:
     """An empty line stays, since it may mark the end of a sentence."""
     normaliser = load(options.model).tools.normaliser
-    for lines in read_lines(options.file):
-        words = [line.partition("\t")[0].strip() for line in lines[:-1].split("\n")]
+    for words in read_words(options.file):
         rows = zip(words, normaliser.normalise_words(words), strict=True)
         write("".join([f"{word}\t{modern}\n" if word else "\n" for word, modern in rows]).encode())

@@ -3,7 +3,7 @@
 from argparse import ArgumentTypeError, Namespace
 
 from fstmorph import load
-from fstmorph.cli.files import read_lines, write
+from fstmorph.cli.files import first_column, read_lines, write
 from fstmorph.cli.options import Commands, add_command, add_filter_arguments
 from fstmorph.errors import ModelError
 
@@ -32,7 +32,7 @@ def phonetise(options: Namespace) -> None:
         if not (tools.folder and (tools.folder / RULES_FILE).exists()):
             raise ModelError(f"{tools.path} has no {RULES_FILE}. Give the folder of a build with --pronunciations.")
         return write((tools.folder / RULES_FILE).read_bytes())
-    for lines in read_lines(options.file):
+    for lines in first_column(read_lines(options.file), options.file):
         words = lines.split("\n")[:-1]
         if options.best:
             rows = []

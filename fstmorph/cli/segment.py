@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from fstmorph import load
-from fstmorph.cli.files import read_lines, write
+from fstmorph.cli.files import read_words, write
 from fstmorph.cli.options import Commands, add_command, add_filter_arguments
 
 
@@ -17,17 +17,11 @@ def register(commands: Commands) -> None:
 
 def segment(options: Namespace) -> None:
     segmenter = load(options.model).tools.segmenter
-    for lines in read_lines(options.file):
-        words = _words(lines)
+    for words in read_words(options.file):
         rows = zip(words, segmenter.segment_words(words), strict=True)
         write("".join([f"{word}\t{morphs}\n" if word else "\n" for word, morphs in rows]).encode())
 
 
 def conflate(options: Namespace) -> None:
-    words = (word for lines in read_lines(options.file) for word in _words(lines) if word)
+    words = (word for words in read_words(options.file) for word in words if word)
     write("".join(["\t".join(related) + "\n" for related in load(options.model).conflate(words)]).encode())
-
-
-def _words(lines: str) -> list[str]:
-    """A count or anything else after a tab is left out."""
-    return [line.strip().partition("\t")[0].rstrip() for line in lines.split("\n")[:-1]]

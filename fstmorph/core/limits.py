@@ -1,7 +1,9 @@
-"""How large a user's words and tables may be. docs/tables.md lists these."""
+"""How large a user's words and tables may be. docs/limits.md lists these."""
 
 # At four bytes a letter this still fits the 1,024 bytes that lookup takes, with room for tags.
 MAX_WORD_LENGTH = 200
 MAX_FEATURES = 40
 MAX_CELLS = 20_000
 MAX_VARIANTS = 100
+# The search weighs each letter against every other.
+MAX_SPELLING_LETTERS = 2000

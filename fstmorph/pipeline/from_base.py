@@ -20,7 +20,7 @@ from fstmorph.pipeline.folder import Build, read_build
 from fstmorph.pipeline.sources import file_hash
 from fstmorph.pipeline.user_sources import Sources
 from fstmorph.readers.tables import read_tables
-from fstmorph.readers.word_list import Cell, Statement, is_word_list, read_word_list
+from fstmorph.readers.word_list import Cell, Statement, each_cell, is_word_list, read_word_list
 from fstmorph.runtime.analyser import Analyser
 
 
@@ -57,11 +57,10 @@ def _amended(base: Build, analyser: Analyser, paths: list[Path]) -> Build:
 
 
 def _read_statements(path: Path) -> list[Statement]:
-    if path == Path("-"):
-        raise InputError("--base reads its words from a file, and not from standard input. Save them first.")
     if is_word_list(path):
         return read_word_list(path)
-    return [Cell(str(path), table.lemma, *cell) for table in read_tables(path) for cell in table.cells.items()]
+    cells = ((table.lemma, *cell) for table in read_tables(path) for cell in table.cells.items())
+    return [Cell(str(path), lemma, one, forms) for lemma, tags, forms in cells for one in each_cell(tags, str(path))]
 
 
 def _amended_analyser(base: Build, amendments: Amendments) -> list[CompiledTier]:

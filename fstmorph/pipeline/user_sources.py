@@ -4,10 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from io import BytesIO
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from fstmorph.compiler.cascade import MAX_SYMBOLS
 from fstmorph.core.contexts import Contexts
+from fstmorph.core.limits import MAX_SPELLING_LETTERS
 from fstmorph.core.tables import Table
 from fstmorph.errors import InputError
 from fstmorph.pipeline.memory import read_memory
@@ -112,6 +115,7 @@ def read_sources(choices: Choices) -> Sources:
             file.hashed()
     if is_raw:
         _add_given_words(sources)
+    _check_alphabet(sources)
     if choices.phonetise:
         _merge_variants(sources, choices.phonetise)
     return sources
@@ -137,6 +141,20 @@ def _add_given_words(sources: Sources) -> None:
     """Headwords and segmented words are words of the language, whether or not a text has them."""
     for word in (*(lemma.text for lemma in sources.lemmas), *sources.segmentations):
         sources.counts.setdefault(word, 1)
+
+
+def _check_alphabet(sources: Sources) -> None:
+    """The compiler would find the same, but only after all the learning."""
+    forms = (form for table in sources.tables for forms in table.cells.values() for form in forms)
+    listed = "".join(forms if sources.tables else sources.counts)
+    for kind, text, most in (
+        ("words", listed, MAX_SYMBOLS),
+        ("spellings", "".join(chain.from_iterable(sources.spellings)), MAX_SPELLING_LETTERS),
+    ):
+        if (size := len(set(text))) > most:
+            raise InputError(
+                f"The {kind} have {size:,} different characters, and the limit is {most:,}. Leave out the rarest."
+            )
 
 
 def _merge_variants(sources: Sources, model: str) -> None:

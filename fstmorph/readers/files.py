@@ -15,6 +15,7 @@ from fstmorph.errors import InputError
 
 GZIP_MAGIC = b"\x1f\x8b\x08"
 PIECE_SIZE = 1 << 20
+_REMEDY = "Save the file as UTF-8 (in a spreadsheet: CSV UTF-8)."
 
 
 class InputFile:
@@ -44,12 +45,15 @@ class InputFile:
 
     def lines(self) -> Iterator[str]:
         """Without their ends."""
-        held = ""
+        held: list[str] = []
         for piece in self.pieces():
-            *whole, held = (held + piece).split("\n")
+            *whole, rest = piece.split("\n")
+            if whole:
+                whole[0], held = "".join([*held, whole[0]]), []
+            held.append(rest)
             yield from whole
-        if held:
-            yield held
+        if any(held):
+            yield "".join(held)
 
     def hashed(self) -> str:
         """Read the file only for its hash."""
@@ -59,21 +63,21 @@ class InputFile:
         return self.sha256
 
     def decoded(self, stream: BinaryIO) -> Iterator[str]:
-        text = io.TextIOWrapper(stream, encoding="utf-8-sig")
+        text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape")
         lines = 0
-        try:
-            while piece := text.read(PIECE_SIZE) + text.readline(PIECE_SIZE):
-                if "\0" in piece:
-                    line = lines + piece.count("\n", 0, piece.index("\0")) + 1
-                    raise InputError(f"{self.name}, line {line}: this is UTF-16, or no text. Save the file as UTF-8.")
-                lines += piece.count("\n")
-                yield piece
-        except UnicodeDecodeError as error:
-            near = error.object[max(error.start - 20, 0) : error.end + 20].decode(errors="replace")
-            near = " ".join("".join(filter(lambda letter: letter.isprintable() or letter.isspace(), near)).split())
-            raise InputError(
-                f"{self.name} is not UTF-8, near '{near}'. Save it in that encoding (in a spreadsheet: CSV UTF-8)."
-            ) from None
+        while piece := text.read(PIECE_SIZE) + text.readline(PIECE_SIZE):
+            if "\0" in piece:
+                line = lines + piece.count("\n", 0, piece.index("\0")) + 1
+                raise InputError(f"{self.name}, line {line}: this is UTF-16, or no text. {_REMEDY}")
+            try:
+                piece.encode()
+            except UnicodeEncodeError as error:
+                line = lines + piece.count("\n", 0, error.start) + 1
+                near = piece[max(error.start - 20, 0) : error.start + 20]
+                near = " ".join("".join(c if c.isprintable() or c.isspace() else "\ufffd" for c in near).split())
+                raise InputError(f"{self.name}, line {line}: this is not UTF-8, near '{near}'. {_REMEDY}") from None
+            lines += piece.count("\n")
+            yield piece
 
 
 @contextmanager

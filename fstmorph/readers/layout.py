@@ -73,6 +73,13 @@ def is_comment(cells: Cells) -> bool:
     return cells[0].startswith("# ") or (cells[0].startswith(("#", "```")) and not any(map(str.strip, cells[1:])))
 
 
+def has_title(sheet: Sheet) -> bool:
+    """In a file of single words, a first row of several that an empty row follows."""
+    (number, (title, *beside)), *below = sheet.sample
+    is_apart = bool(below) and below[0][0] > number + 1 and not any(beside) and not is_comment([title])
+    return is_apart and " " in title and not any(" " in cell for _, cells in below for cell in cells)
+
+
 def _long_header(number: int, cells: Cells) -> Long | None:
     roles = [role_of(cell) for cell in cells]
     if "word" in roles:

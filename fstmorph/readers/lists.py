@@ -10,10 +10,12 @@ from fstmorph.core.tags import Tags
 from fstmorph.errors import InputError
 from fstmorph.readers.features import looks_like_tags, typed_tags
 from fstmorph.readers.files import FileOrPath, as_file
-from fstmorph.readers.layout import is_comment, role_of
-from fstmorph.readers.sheets import Sheet, read_sheets
+from fstmorph.readers.layout import has_title, is_comment, role_of
+from fstmorph.readers.sheets import Sheet, note_heading, read_sheets, unquoted
 
 _COUNT = re.compile(r"[0-9]{1,15}(?:\.0)?|[1-9][0-9]{0,2}(?:[, '\u00a0\u202f][0-9]{3}){1,4}")
+_TOTAL = re.compile(r"(?i)\b(?:total|sum)\b")
+_SHORT_LIST = 10
 _HEADINGS = {"lemma", "word", "form"}
 
 
@@ -38,9 +40,16 @@ def read_lemmas(source: FileOrPath) -> list[Lemma]:
 
 def read_words(source: FileOrPath) -> Counter[str]:
     """A row with no count counts once."""
+    file = as_file(source)
     counts: Counter[str] = Counter()
-    for word, count in _pairs(source, {"count"}, lambda text: bool(_COUNT.fullmatch(text)), "a whole number"):
-        counts[word] += int(re.sub(r"\.0$|\D", "", count)) if count else 1
+    for word, typed in _pairs(file, {"count"}, lambda text: bool(_COUNT.fullmatch(text)), "a whole number"):
+        counts[word] += (count := int(re.sub(r"\.0$|\D", "", typed)) if typed else 1)
+    # A list in rising order may end 1, 1, 2, so a short one must also call its last row a total.
+    if typed and 2 * count == counts.total() and len(counts) > (2 if _TOTAL.search(word) else _SHORT_LIST):
+        print(f"Skipping {file.name}, last row: '{word}' has the sum of all the others.", file=sys.stderr)
+        counts[word] -= count
+        if not counts[word]:
+            del counts[word]
     return counts
 
 
@@ -58,7 +67,7 @@ def _pairs(
             if len(cells) > width and any(map(str.strip, cells[width:])):
                 raise sheet.error(number, width, f"expected only a word and {expected}. Remove this column.")
             cells = [*cells, *[""] * width]
-            word, value = sheet.word(_unquoted(cells[word_column]), number, word_column), _unquoted(cells[value_column])
+            word, value = sheet.word(unquoted(cells[word_column]), number, word_column), unquoted(cells[value_column])
             if not word:
                 raise sheet.error(number, word_column, "the word is missing.")
             if value and not fits(value):
@@ -72,7 +81,7 @@ def _pairs(
 def _columns(sheet: Sheet, roles: set[str], fits: Callable[[str], bool]) -> tuple[int, int, int, int]:
     """The first row of words, the columns of words and of values, and the number of columns."""
     for place, (number, cells) in enumerate(sheet.sample):
-        found = [role_of(_unquoted(cell)) for cell in cells]
+        found = [role_of(unquoted(cell)) for cell in cells]
         word = next((column for column, role in enumerate(found) if role in _HEADINGS), None)
         value = next((column for column, role in enumerate(found) if role in roles), None)
         if word is not None and value is not None:
@@ -84,24 +93,19 @@ def _columns(sheet: Sheet, roles: set[str], fits: Callable[[str], bool]) -> tupl
     if 2 * sum(fits(pieces[0]) or fits(pieces[-1]) for pieces in spaced) > len(rows):
         raise sheet.error(sheet.sample[0][0], None, "the columns have spaces between them. Put a tab there.")
     for number, cells in sheet.sample:
-        if (match := re.fullmatch(r"[^\d,;]+[,;](.+)", cells[0])) and fits(match[1].strip()):
+        match = re.fullmatch(r"[^\d,;]+[,;](.+)", cells[0])
+        if match and fits(match[1].strip()) and not any(cells[1:]):
             raise sheet.error(number, 0, f"'{cells[0]}' seems to be two columns. Put a tab between them.")
     pairs = [cells for cells in rows if len(cells) > 1 and cells[1]]
     swapped = sum(fits(cells[0]) and not fits(cells[1]) for cells in pairs) > len(rows) / 2
     # Where every later row has both columns, the rows before them are a title.
     lone = [sum(map(bool, cells)) == 1 for cells in rows]
     titles = sum(lone) if len(pairs) > max(sum(lone), 2) and not any(lone[sum(lone) :]) else 0
-    has_title = any(" " in cells[0] for cells in rows[:titles])
-    return _after_title(sheet, titles * has_title), int(swapped), int(not swapped), 2
+    titles = titles if any(" " in cells[0] for cells in rows[:titles]) else has_title(sheet)
+    return _after_title(sheet, titles), int(swapped), int(not swapped), 2
 
 
 def _after_title(sheet: Sheet, count: int) -> int:
-    """A title could also be a word, so the user is told."""
-    for number, cells in sheet.sample[:count]:
-        print(f"Skipping {sheet.name}, row {number}: '{cells[0]}' is taken for a heading.", file=sys.stderr)
+    for row in sheet.sample[:count]:
+        note_heading(sheet, *row)
     return sheet.sample[count - 1][0] + 1 if count else 0
-
-
-def _unquoted(cell: str) -> str:
-    cell = cell.strip()
-    return cell[1:-1].replace('""', '"').strip() if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from fstmorph.errors import InputError
 from fstmorph.readers.files import FileOrPath, as_file
 from fstmorph.readers.layout import is_comment
-from fstmorph.readers.sheets import Cells, Sheet, read_sheets
+from fstmorph.readers.sheets import Cells, Sheet, read_sheets, unquoted
 
 
 class Column(NamedTuple):
@@ -44,7 +44,7 @@ def read_pairs(
                 continue
             if not has_header and any(map(str.strip, cells[max(places) + 1 :])):
                 raise sheet.error(number, max(places) + 1, f"this is a column too many. {layout}")
-            picked = [_unquoted(cells[place]) if 0 <= place < len(cells) else "" for place in places]
+            picked = [unquoted(cells[place]) if 0 <= place < len(cells) else "" for place in places]
             if picked[0] and picked[1]:
                 whole += 1
                 yield Row(sheet, number, [sheet.word(picked[0], number, places[0]), *picked[1:]])
@@ -64,7 +64,7 @@ def _layout(
     sheet: Sheet, columns: tuple[Column, ...], looks_swapped: Callable[[str, str], bool]
 ) -> tuple[int, list[int], bool]:
     """The first row of words, each column's place or -1, and whether a header gave them."""
-    rows = [(number, [*map(_unquoted, cells)]) for number, cells in sheet.sample if not is_comment(cells)]
+    rows = [(number, [*map(unquoted, cells)]) for number, cells in sheet.sample if not is_comment(cells)]
     full = [(number, cells) for number, cells in rows if sum(map(bool, cells)) > 1]
     if not full:
         return 0, list(range(len(columns))), False
@@ -79,8 +79,3 @@ def _layout(
     if 2 * sum(looks_swapped(*pair) for pair in pairs) > len(pairs):
         places[:2] = first + 1, first
     return 0, places, False
-
-
-def _unquoted(cell: str) -> str:
-    cell = cell.strip()
-    return cell[1:-1].replace('""', '"').strip() if len(cell) > 2 and cell[0] == cell[-1] == '"' else cell

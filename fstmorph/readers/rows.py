@@ -17,6 +17,7 @@ from fstmorph.readers.sheets import Cells, NumberedRow, Sheet, read_sheets
 _MISSING = frozenset({"", "-", "--", "–", "—", "?", "_", "n/a", "N/A", "#N/A"})
 _VARIANT_MARKS = "|/,;\n"
 _FEATURE_FAULT = re.compile(r'[\0-\x1f"\ufffd]')
+_BREAK_IN_FEATURE = re.compile(r"\w *[\t\n]\s*\w")
 _SWAP_SAMPLE_ROWS = 5000
 
 
@@ -76,7 +77,7 @@ class _SheetReader:
             key = (text, self._inherent(cells)) if layout.inherent else text
             if key not in known:
                 tags = self._tags(text, self._inherent(cells), number, layout.tags)
-                known[key] = tags, format_tags(tags) if layout.inherent else text.strip()
+                known[key] = tags, format_tags(tags) if layout.inherent else " ".join(text.split())
             yield Row(lemma, self._forms(cells[layout.form], lemma, number, layout.form), *known[key])
 
     def wide_rows(self, layout: Wide) -> Iterator[Row]:
@@ -136,7 +137,8 @@ class _SheetReader:
             raise self._sheet.error(number, column, f"a cell may have {MAX_FEATURES} features, and no more.")
         if not own:
             raise self._sheet.error(number, column, "the tags are missing. A row needs a lemma, a form and tags.")
-        if text.count("(") != text.count(")") or _FEATURE_FAULT.search("".join(own)):
+        is_broken = ";" in text and _BREAK_IN_FEATURE.search(text)
+        if text.count("(") != text.count(")") or _FEATURE_FAULT.search("".join(own)) or is_broken:
             raise self._sheet.error(number, column, f"{text!r} has an unpaired bracket or a stray character. Mend it.")
         lead = own[:1] if part_of_speech(own) else ()
         added = [feature for feature in inherent if feature not in own and feature != part_of_speech(own)]

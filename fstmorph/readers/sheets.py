@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import sys
 import unicodedata
 import warnings
 from collections.abc import Iterable, Iterator
@@ -59,10 +60,7 @@ class Sheet:
 def read_sheets(file: InputFile, quoted_tabs: bool = True) -> Iterator[Sheet]:
     """Each sheet that holds anything. Without `quoted_tabs`, a quotation mark in a TSV file is a plain character."""
     with file.binary() as stream:
-        start = stream.peek(len(_ZIP_MAGIC))  # type: ignore[attr-defined]
-        if start.startswith(_OLD_EXCEL_MAGIC):
-            raise InputError(f"{file.name} is an old or encrypted Excel file. Save it as xlsx or as CSV UTF-8.")
-        in_workbook = start.startswith(_ZIP_MAGIC)
+        in_workbook = is_workbook(stream, file.name)
         grids = _workbook(stream, file.name) if in_workbook else [(file.name, _delimited(file, stream, quoted_tabs))]
         for name, grid in grids:
             rows = (row for row in enumerate(grid, 1) if any(map(str.strip, row[1])))
@@ -70,7 +68,25 @@ def read_sheets(file: InputFile, quoted_tabs: bool = True) -> Iterator[Sheet]:
                 yield Sheet(name, sample, chain(sample, rows), in_workbook)
 
 
-def _clean(text: str) -> str:
+def is_workbook(stream: BinaryIO, name: str) -> bool:
+    start = stream.peek(len(_ZIP_MAGIC))  # type: ignore[attr-defined]
+    if start.startswith(_OLD_EXCEL_MAGIC):
+        raise InputError(f"{name} is an old or encrypted Excel file. Save it as xlsx or as CSV UTF-8.")
+    return start.startswith(_ZIP_MAGIC)
+
+
+def unquoted(cell: str) -> str:
+    """For a file that was read without `quoted_tabs`."""
+    cell = cell.strip()
+    return cell[1:-1].replace('""', '"').strip() if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell
+
+
+def note_heading(sheet: Sheet, number: int, cells: Cells) -> None:
+    """It could also be a word, so the user is told."""
+    print(f"Skipping {sheet.name}, row {number}: '{cells[0]}' is taken for a heading.", file=sys.stderr)
+
+
+def cleaned(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
 
 
@@ -80,10 +96,12 @@ def _delimited(file: InputFile, stream: BinaryIO, quoted_tabs: bool) -> Iterator
     delimiter = _delimiter([line for line in start if line.strip()])
     quoting: Any = csv.QUOTE_MINIMAL if quoted_tabs or delimiter != "\t" else csv.QUOTE_NONE
     reader = csv.reader(chain(start, lines), delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True)
-    number = 0
+    number, above = 0, [""]
     try:
-        for number, cells in enumerate(reader, 1):  # noqa: B007
-            yield cells
+        for number, cells in enumerate(reader, 1):
+            if len(cells) != len(above) and quoting == csv.QUOTE_NONE and _is_broken_cell(above, cells):
+                raise InputError(f"{file.name}, row {number - 1}: a cell holds a line break. Type it again.")
+            yield (above := cells)
     except csv.Error as error:
         problem = "a cell is far too long, or " if "limit" in str(error) else ""
         raise InputError(
@@ -92,10 +110,16 @@ def _delimited(file: InputFile, stream: BinaryIO, quoted_tabs: bool) -> Iterator
         ) from None
 
 
+def _is_broken_cell(above: Cells, below: Cells) -> bool:
+    """Whether a quotation mark that opens at the end of one row closes at the start of the next."""
+    start, end = "".join(above[-1:]), "".join(below[:1])
+    return start[:1] == end[-1:] == '"' and start.count('"') % 2 == end.count('"') % 2 == 1 and start != '"' != end
+
+
 def _lines(piece: str, name: str) -> Iterable[str]:
     if len(piece) >= 2 * PIECE_SIZE and not piece.endswith("\n"):
         raise InputError(f"{name} has a line of over {PIECE_SIZE:,} characters. Give a row a line.")
-    return io.StringIO(_clean(piece))
+    return io.StringIO(cleaned(piece))
 
 
 def _delimiter(lines: list[str]) -> str:
@@ -157,7 +181,7 @@ def _as_text(sheet: Sheet, number: int, values: tuple[Any, ...]) -> Cells:
             raise sheet.error(
                 number, column, "the word has become a truth value. Format the cell as text and retype it."
             )
-    return ["" if value is None else _clean(str(value)) for value in values]
+    return ["" if value is None else cleaned(str(value)) for value in values]
 
 
 def _column_letters(column: int) -> str:

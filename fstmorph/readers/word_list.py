@@ -9,21 +9,24 @@ prefer: weiß=wissen
 """
 
 import re
-import unicodedata
-from codecs import BOM_UTF8
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
+from math import prod
 from pathlib import Path
 
+from fstmorph.core.limits import MAX_CELLS, MAX_FEATURES, MAX_WORD_LENGTH
 from fstmorph.core.tables import Table
 from fstmorph.core.tags import Tags, parse_tags
 from fstmorph.errors import InputError
+from fstmorph.readers.features import looks_like_tags
 from fstmorph.readers.files import InputFile
 from fstmorph.readers.material import Material
+from fstmorph.readers.sheets import cleaned, is_workbook
 
 _BEYOND_TABLES = re.compile(
-    rb"(?m)^[ \t]*(?:(?:like|keep|remove|prefer)\b[^\t:\n]*|[A-Z][A-Z0-9.;|]*):\s|\t[A-Z][\w.;]*;\w+\|[\w.;|]+\s*$"
+    r"^\s*(?:(?i:like|keep|remove|prefer)\b[^\t:]*|[A-Z][A-Z0-9.;|]* *):(?:\s|[^\t,;]+$)"
+    r"|\t[A-Z][\w.;]*;\w+\|[\w.;|]+\s*$"
 )
 UNINFLECTED = ("X",)
 _FORMATS = (
@@ -71,25 +74,31 @@ Statement = Cell | Analogy | Removal | Preference
 
 def is_word_list(path: Path) -> bool:
     """Whether the file has any statement that a plain table of forms can't have."""
-    with InputFile(path).binary() as stream:
-        text = stream.read()
-    return not text.startswith(b"PK") and bool(_BEYOND_TABLES.search(text.removeprefix(BOM_UTF8)))
+    file = InputFile(path)
+    with file.binary() as stream:
+        if is_workbook(stream, file.name):
+            return False
+    return any(_BEYOND_TABLES.search(line) for line in file.lines())
 
 
 def read_word_list(path: Path) -> list[Statement]:
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise InputError(f"Can't read {path}: {error.strerror}.") from error
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}, line {line}: this is not UTF-8. Save the file in that encoding.") from error
     statements: list[Statement] = []
-    for number, row in enumerate(unicodedata.normalize("NFC", text).split("\n"), 1):
-        if (row := row.partition(" #")[0].strip()) and not row.startswith("#"):
+    for number, line in enumerate(InputFile(path).lines(), 1):
+        if (row := cleaned(line).partition(" #")[0].strip()) and not row.startswith("#"):
+            place = f"{path}, line {number}"
+            if max(map(len, re.split(r"[\s|;]", row))) > MAX_WORD_LENGTH:
+                raise InputError(f"{place}: a word may have {MAX_WORD_LENGTH} characters, and no more.")
             parse = _parse_directive if ":" in row.partition("\t")[0] and row.count("\t") != 2 else _parse_row
-            statements.extend(parse(row, f"{path}, line {number}"))
+            statements.extend(parse(row, place))
     return statements
+
+
+def each_cell(tags: Tags, place: str) -> list[Tags]:
+    """`N;NOM|ACC;PL` stands for two cells."""
+    choices = [feature.split("|") for feature in tags]
+    if len(choices) > MAX_FEATURES or prod(map(len, choices)) > MAX_CELLS:
+        raise InputError(f"{place}: tags may have {MAX_FEATURES} features, and stand for {MAX_CELLS:,} cells.")
+    return list(product(*choices))
 
 
 def read_source(path: Path, code: str) -> Material:
@@ -122,8 +131,12 @@ def _parse_directive(row: str, place: str) -> Iterator[Statement]:
     head, _, tail = row.partition(":")
     if not tail.split():
         raise InputError(f"{place}: no words follow '{head}:'. Put them on the same line.")
-    for word in tail.split():
-        match head.split():
+    keyword, *rest = head.split() or [""]
+    if keyword.lower() in ("like", "keep", "remove", "prefer"):
+        keyword = keyword.lower()
+    # A comma after a word parts it from the next.
+    for word in re.sub(r"(?<=\w),(?=\s|$|[^\W\d])", " ", tail).split():
+        match [keyword, *rest]:
             case ["like", *model] if len(model) in (1, 2):
                 yield Analogy(place, word, " ".join(model))
             case ["remove", tags]:
@@ -135,7 +148,7 @@ def _parse_directive(row: str, place: str) -> Iterator[Statement]:
                 yield Preference(place, lemma or form, form)
             case ["prefer", tags]:
                 yield from (Preference(place, word, tags=features) for features in _tag_choices(tags, place))
-            case [tags] if tags[0].isupper():
+            case [tags] if tags.isupper() or looks_like_tags(tags):
                 forms = _variants(word, place)
                 yield from (Cell(place, forms[0], features, forms) for features in _tag_choices(tags, place))
             case _:
@@ -149,8 +162,8 @@ def _variants(text: str, place: str) -> tuple[str, ...]:
 
 
 def _tag_choices(text: str, place: str) -> list[Tags]:
-    """`N;NOM|ACC;PL` stands for two cells."""
-    choices = [feature.split("|") for feature in parse_tags(text)]
-    if not choices or not all(name.split() == [name] for names in choices for name in names) or text[0].islower():
+    tags = parse_tags(text.upper())
+    is_spaced = any(name.split() != [name] for feature in tags for name in feature.split("|"))
+    if not tags or is_spaced or not (text.isupper() or looks_like_tags(text)):
         raise InputError(f"{place}: expected tags such as N;NEUT;DAT;PL, and found '{text}'. Put `;` between features.")
-    return list(product(*choices))
+    return each_cell(tags, place)

@@ -1,0 +1,46 @@
+"""The filters take a list as people save it, or say why not."""
+
+import pytest
+from support import fstmorph, refusal
+
+
+@pytest.mark.parametrize("command", ["analyse", "segment", "conflate", "normalise"])
+def test_a_count_after_the_word_is_left_out(toy, command):
+    assert fstmorph(command, toy, stdin="Häuser \t4\r\n\tHaus\t3\n") == fstmorph(command, toy, stdin="Häuser\nHaus\n")
+
+
+@pytest.mark.parametrize(
+    ("command", "text", "message"),
+    [
+        ("analyse", "word,count\nHäuser,4\nHaus,3\n", "seems to be CSV"),
+        ("segment", '"Häuser"\n"Haus"\n"Platz"\n', "seems to be CSV"),
+        ("inflect", "Haus,,N;DAT;PL\n", "line 1: expected a lemma, a form and tags"),
+        ("inflect", "Haus\nN;DAT;PL\t\tHaus\n", "line 2: expected a lemma, a form and tags"),
+        ("inflect", "Haus\tN;DAT;PL\tHäusern\n", "line 1: expected a lemma, a form and tags"),
+    ],
+)
+def test_other_columns_are_refused(toy, command, text, message):
+    assert message in refusal(command, toy, stdin=text)
+
+
+@pytest.mark.parametrize(
+    ("command", "saved"),
+    [
+        ("analyse", "Haus\n".encode("utf-16-le")),
+        ("conflate", "Haus\n".encode("utf-16-be")),
+        ("stem", "достопримечательности\n".encode("utf-16")),
+    ],
+)
+def test_utf16_is_refused_in_any_script_and_without_its_mark(toy, command, saved):
+    assert "this is UTF-16" in refusal(command, toy, stdin=saved)
+
+
+def test_inflect_takes_tags_as_people_type_them(toy):
+    typed = ["n;dat;pl", "N DAT PL", "N, DAT, PL"]
+    rows = fstmorph("inflect", toy, stdin="".join(f"Haus\t\t{tags}\n" for tags in typed))
+    assert rows.splitlines() == [f"Haus\tHäusern\t{tags}" for tags in typed]
+
+
+def test_files_that_are_read_twice_are_not_taken_from_a_pipe(toy, tmp_path):
+    arguments = "build", "--base", toy, "--tables", "/dev/stdin", "-o", tmp_path
+    assert "can't come from a pipe" in refusal(*arguments, stdin="keep: Windows\n")
