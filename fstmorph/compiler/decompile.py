@@ -30,6 +30,8 @@ def decompiled(hfstol: bytes) -> Fst:
     state_of_entry[owners] = state_of_transition[index["target"][entries] - _IN_TRANSITIONS]
 
     real = transitions[~opens_state]
+    if (np.maximum(real["input"], real["output"]) >= len(layout.symbols)).any() or np.isnan(real["weight"]).any():
+        raise ValueError("an arc is damaged")
     arcs = np.empty(len(real), ARC)
     arcs["source"] = state_of_transition[~opens_state]
     arcs["input"], arcs["output"], arcs["weight"] = real["input"], real["output"], real["weight"]

@@ -7,6 +7,7 @@ GENERATOR_FILE = "generator.hfstol"
 LEXICON_FILE = "lexicon.hfstol"
 SEGMENTER_FILE = "segmenter.hfstol"
 PHONETISER_FILE = "phonetiser.hfstol"
+WEIGHTS_FILE = "phonetiser.weights"
 OLD_SPELLINGS_FILE = "old-spellings.bin"
 MANIFEST_FILE = "manifest.json"
 # The compiled spelling rules stay with a build, for the words that `--base` adds.

@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from fstmorph.core.analysis import Form
+from fstmorph.core.limits import MAX_FEATURES
 from fstmorph.core.symbols import is_tag
 from fstmorph.core.tags import Tags
 from fstmorph.core.tiers import LISTED, MARKS
@@ -45,7 +46,7 @@ class Generation:
         """As `forms`, for `Haus+N+DAT+PL`, or for whatever else the transducer reads as it stands."""
         if found := self._lookup.forms(0, analysis, False):
             return found
-        pieces = analysis.split("+")
+        pieces = analysis.rsplit("+", 2 * MAX_FEATURES)
         tags: list[str] = []
         while len(pieces) > 1:
             # A feature may contain a plus itself, as IN+ESS does.

@@ -20,6 +20,9 @@ SHORTEST_ROOT = 3
 LONGEST_DOUBTFUL_AFFIX = 2
 RARITY_MARGIN = 3.0
 PARTICIPLE = "V.PTCP"
+# In readings: what the lookups for one word may cost in all. Only cycles or freak ambiguity come near it.
+ALLOWANCE = 10_000
+LOOKUP_COST = 50
 _NO_CUTS: Cuts = frozenset()
 
 
@@ -28,7 +31,7 @@ class Morphs:
 
     def __init__(self, lookup: Lookup, settings: Mapping[str, Any]) -> None:
         morphs, particles = settings.get("morphs", {}), settings.get("particles", {})
-        self._analyse = lookup.analyse
+        self._lookup, self.allowance = lookup, ALLOWANCE
         self._analyse_listed = Lookup(lookup.tiers[:1]).analyse
         self._citation = {pos: _longest_first(ends) for pos, ends in morphs.get("citation", {}).items()}
         self._endings = {
@@ -60,6 +63,14 @@ class Morphs:
     def inflection(self, word: str, analysis: Analysis) -> Cuts:
         """Only the cuts around the stem."""
         return self._inflected(_folded(word), *self._bare(analysis), _pos(analysis))
+
+    def _analyse(self, word: str) -> list[Analysis]:
+        """In someone else's transducer, the lemma of every part may be another compound."""
+        readings = self._lookup.analyse(word)
+        self.allowance -= LOOKUP_COST + len(readings)
+        if self.allowance < 0:
+            raise RecursionError
+        return readings
 
     def _bare(self, analysis: Analysis) -> tuple[str, Cuts]:
         return self._without_citation(analysis.lemma, _pos(analysis)), _NO_CUTS

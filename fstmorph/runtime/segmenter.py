@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
@@ -12,7 +13,7 @@ from fstmorph.errors import ModelError
 from fstmorph.runtime.batch import normalised
 from fstmorph.runtime.halves import Halves
 from fstmorph.runtime.lookup import Lookup
-from fstmorph.runtime.morphs import Morphs
+from fstmorph.runtime.morphs import ALLOWANCE, Morphs
 
 if TYPE_CHECKING:
     from fstmorph.runtime.tools import Tools
@@ -57,20 +58,20 @@ class Segmenter:
             for path in self._halves.lookup.analyse(word):
                 yield accumulate(map(len, path.lemma.split()[:-1]))
         else:
-            readings = self._tools.lookup.analyse(word)
-            yield from (self._morphs.cuts(word, reading) for reading in readings)
+            readings = [found for found in self._tools.lookup.analyse(word) if len(found.lemma) <= MAX_WORD_LENGTH]
+            self._morphs.allowance = ALLOWANCE
+            with suppress(RecursionError):
+                yield from (self._morphs.cuts(word, reading) for reading in readings)
             yield from (self._morphs.inflection(word, reading) for reading in readings)
         yield ()
 
     @cached_property
     def _morphs(self) -> Morphs:
-        manifest = self._tools.folder / MANIFEST_FILE if self._tools.folder else None
-        if not (manifest and manifest.exists()):
-            return Morphs(self._tools.lookup, {})
+        manifest = self._tools.files.get(MANIFEST_FILE)
         try:
-            return Morphs(self._tools.lookup, json.loads(manifest.read_bytes())["settings"])
+            return Morphs(self._tools.lookup, {} if manifest is None else json.loads(manifest[:])["settings"])
         except (ValueError, KeyError, TypeError, AttributeError):
-            raise ModelError(f"{manifest} is damaged. Build it again.") from None
+            raise ModelError(f"{self._tools.path / MANIFEST_FILE} is damaged. Build it again.") from None
 
 
 def _places_in(word: str, cuts: Iterable[int]) -> list[int]:

@@ -37,8 +37,8 @@ def indexed_model(record: Mapping[str, str], word: str) -> Analyser:
 
 def _manifest_hash(model: Analyser) -> str:
     """The manifest has the settings, and the hashes of the build's other files."""
-    manifest = model.path / MANIFEST_FILE
-    return hashlib.sha256(manifest.read_bytes()).hexdigest() if manifest.is_file() else ""
+    manifest = model.tools.files.get(MANIFEST_FILE)
+    return "" if manifest is None else hashlib.sha256(manifest).hexdigest()
 
 
 def _hash(model: Analyser, name: str) -> str:

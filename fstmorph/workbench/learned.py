@@ -5,7 +5,7 @@ from functools import cache, cached_property
 from itertools import islice
 
 from fstmorph.core.analysis import Form
-from fstmorph.core.findings import ListedSignature, read_findings
+from fstmorph.core.findings import read_findings
 from fstmorph.core.tables import Table
 from fstmorph.core.tags import Tags
 from fstmorph.core.tiers import LISTED
@@ -27,7 +27,10 @@ TREE_ROWS = 40
 
 class Learned:
     def __init__(self, model: Analyser) -> None:
-        self._folder = model.path if model.path.is_dir() else model.path.parent
+        folder = model.path if model.path.is_dir() else model.path.parent
+        # Read now, since the folder may get another build while this one is served.
+        self._record = (folder / RECORD_FILE).read_bytes() if (folder / RECORD_FILE).is_file() else b""
+        self._signatures = findings.signatures if (findings := read_findings(folder)) else []
         self.dendrogram = cache(self._draw_dendrogram)
 
     def parts_of_speech(self) -> list[Json]:
@@ -58,15 +61,9 @@ class Learned:
         return {"total": len(found), "signatures": page}
 
     @cached_property
-    def _signatures(self) -> list[ListedSignature]:
-        findings = read_findings(self._folder)
-        return findings.signatures if findings else []
-
-    @cached_property
     def _rules(self) -> dict[str, list[Inflection]]:
-        path = self._folder / RECORD_FILE
         rules = defaultdict(list)
-        for rule in read_record(path.read_bytes()) if path.is_file() else ():
+        for rule in read_record(self._record) if self._record else ():
             rules[_pos(rule)].append(rule)
         return rules
 

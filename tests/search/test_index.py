@@ -93,7 +93,7 @@ def test_a_bad_file_keeps_its_earlier_version_and_stops_no_other(corpus, toy, tm
     (tmp_path / "b.txt").write_text("Haus", "utf-8")
     done = run(FSTMORPH, "index", toy, "a.txt", "lost.txt", "b.txt", "-o", "corpus.db")
     assert done.returncode == 1
-    assert "a.txt is not UTF-8" in done.stderr and "Can't read lost.txt" in done.stderr
+    assert "a.txt, line " in done.stderr and "not UTF-8" in done.stderr and "Can't read lost.txt" in done.stderr
     assert corpus.counts("*", "file") == [("a.txt", 5), ("b.txt", 1)]
 
 
