@@ -26,7 +26,6 @@ lint: $(COMPILED)
 	$(BIN)/lint-imports
 
 bench: analyser
-	$(BIN)/pip install --quiet PyStemmer
 	$(BIN)/python benchmarks/speed.py $(DATA)
 
 accuracy: analyser
@@ -38,6 +37,12 @@ accuracy: analyser
 	$(BIN)/python benchmarks/tables.py '$(DATA)' fi-nounadj fi-verb --systems baseline model compiled
 	$(BIN)/python benchmarks/paradigms.py '$(DATA)'
 	$(BIN)/python benchmarks/seeds.py '$(DATA)'
+	$(BIN)/python benchmarks/treebanks.py '$(DATA)'
+	$(BIN)/python benchmarks/segments.py '$(DATA)' learners guidance
+	$(BIN)/python benchmarks/clusters.py '$(DATA)'
+	$(BIN)/python benchmarks/phones.py '$(DATA)'
+	$(BIN)/python benchmarks/sounds_like.py '$(DATA)'
+	$(BIN)/python benchmarks/historical.py '$(DATA)'
 	$(BIN)/python benchmarks/sigmorphon.py '$(DATA)' task1
 	$(BIN)/python benchmarks/sigmorphon.py '$(DATA)' task2
 

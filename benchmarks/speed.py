@@ -1,107 +1,110 @@
-"""Times the German build beside Snowball, flookup and hfst-lookup: wall time, best of three, taken in turns.
+"""Times every command, Python call and HTTP call on one item, a usual input and ten times that, beside its peer.
 
-    python benchmarks/speed.py [DATA]
+    python benchmarks/speed.py [DATA] [--only PATTERN]
 
-The text is DATA/text/de-drama.txt.gz. Without DATA it is ten million words drawn from the frequency list, which is
-in lower case. Prints a Markdown table.
+Without DATA the German text is drawn from the frequency list, and the jobs that need tables, pronunciations or
+spellings are left out. Prints a Markdown table.
 """
 
-import gzip
+import argparse
 import os
-import random
 import re
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
-import Stemmer
+from speed_jobs import JOBS, Job
 
 import fstmorph
-from fstmorph.language import load_language
-from fstmorph.pipeline.sources import fetch
-from fstmorph.readers.material import read_material
 
-FSTMORPH = Path(sys.executable).with_name("fstmorph")
-BUILD = fstmorph.load("de").path
-ENV = {**os.environ, "LC_ALL": "C.UTF-8"}
+SIZES = ("one", "usual", "large")
 ROUNDS = 3
-
-Job = Callable[[], object]
-
-
-def running_text(data: list[str]) -> str:
-    if data:
-        return gzip.decompress(Path(data[0], "text/de-drama.txt.gz").read_bytes()).decode()
-    german = load_language("de")
-    source = next(source for source in german.sources if source.reader == "wordfreq")
-    frequencies = read_material(source.reader, fetch(source, german.folder), german.code).frequencies
-    return " ".join(random.Random(0).choices(list(frequencies), list(frequencies.values()), k=10_000_000))
+# A job that takes longer than this is timed only once.
+PATIENCE = 2.0
+ENV = {
+    **os.environ,
+    "LC_ALL": "C.UTF-8",
+    "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+    "DE": str(fstmorph.load("de").path),
+}
 
 
-def command(source: Path, *arguments: object) -> Job:
-    def run() -> None:
-        with source.open() as stdin:
-            subprocess.run(list(map(str, arguments)), stdin=stdin, stdout=subprocess.DEVNULL, env=ENV, check=True)
+class Cost(NamedTuple):
+    """`megabytes` is the peak of the largest process."""
 
-    return run
+    seconds: float
+    megabytes: float
 
 
-def races(text: str, folder: Path) -> Iterator[tuple[str, Job, str, Job]]:
-    def saved(name: str, lines: list[str]) -> Path:
-        (folder / name).write_text("\n".join(lines) + "\n", "utf-8")
-        return folder / name
-
-    words = re.findall(r"[^\W\d_]+", text)
-    distinct = sorted(set(words))
-    random.Random(0).shuffle(distinct)
-    model = fstmorph.load("de")
-    listed = [a for word in distinct[:50_000] for a in model.analyse(word)[:1] if a.tier == "listed"]
-    tokens, types, some = saved("tokens", words), saved("types", distinct), saved("some", distinct[:50_000])
-    prose, one = saved("prose", [text]), saved("one", ["Häusern"])
-    analyses = saved("analyses", ["+".join([a.lemma, *a.tags]) for a in listed])
-
-    snowball = command(tokens, "stemwords", "-l", "german")
-    yield f"`stem`, {len(words):,} words, one a line", command(tokens, FSTMORPH, "stem", BUILD), "stemwords", snowball
-    yield "`stem`, the same as running text", command(prose, FSTMORPH, "stem", BUILD), "stemwords", snowball
-    yield (
-        f"`analyse` with the lexicon, {len(distinct):,} distinct words",
-        command(types, FSTMORPH, "analyse", BUILD / "lexicon.hfstol"),
-        "flookup",
-        command(types, "flookup", BUILD / "lexicon.foma"),
-    )
-    for name, verb, source, file in [
-        ("`analyse`, 50,000 distinct words", "analyse", some, "analyser.hfstol"),
-        ("`analyse`, one word", "analyse", one, "analyser.hfstol"),
-        (f"`generate`, {len(listed):,} analyses", "generate", analyses, "generator.hfstol"),
-    ]:
-        stock = command(source, "hfst-lookup", "-q", "-C", "priority-union", BUILD / file)
-        yield name, command(source, FSTMORPH, verb, BUILD), "hfst-lookup", stock
-    for batch in words, words[:100_000]:
-        yield (
-            f"`stem_words`, {len(batch):,} words, from loading on",
-            lambda batch=batch: fstmorph.load("de").stem_words(batch),
-            "PyStemmer",
-            lambda batch=batch: Stemmer.Stemmer("german").stemWords(batch),
+def run(command: str, source: Path) -> Cost:
+    env = {**ENV, "IN": source.name, "SIZE": source.suffix[1:]}
+    with source.open() as stdin, tempfile.TemporaryFile("w+") as messages:
+        start = time.perf_counter()
+        process = subprocess.Popen(
+            command, shell=True, cwd=source.parent, env=env, stdin=stdin, stdout=subprocess.DEVNULL, stderr=messages
         )
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        messages.seek(0)
+        said = messages.read()
+    if process.returncode:
+        sys.exit(f"{command} failed on {source.name}:\n{said}")
+    own = re.search(r"seconds (\S+)\n$", said)
+    return Cost(float(own[1]) if own else seconds, usage.ru_maxrss / 1024)
 
 
-def seconds(job: Job) -> float:
-    start = time.perf_counter()
-    job()
-    return time.perf_counter() - start
+def race(job: Job, source: Path) -> list[Cost]:
+    """The best run of ours and of any peer, taken in turns."""
+    runs: list[list[Cost]] = []
+    while len(runs) < ROUNDS and not (runs and runs[0][0].seconds > PATIENCE):
+        if job.before:
+            run(job.before, source)
+        runs.append([run(command, source) for command in (job.ours, job.peer) if command])
+    return list(map(min, zip(*runs, strict=True)))
+
+
+def row(job: Job, folder: Path) -> str:
+    one, usual, large = (race(job, folder / f"{job.source}.{size}") for size in SIZES)
+    times = [
+        f"{costs[0].seconds:.3f}" if costs[0].seconds < 1 else f"{costs[0].seconds:.1f}"
+        for costs in (one, usual, large)
+    ]
+    memory = "" if job.name.startswith("HTTP") else f"{large[0].megabytes:.0f}"
+    ratios = " / ".join(f"{costs[1].seconds / costs[0].seconds:.1f}" for costs in (one, usual, large) if job.peer)
+    growth = f"{large[0].seconds / usual[0].seconds:.1f}"
+    return "| " + " | ".join([job.name, job.source, *times, growth, memory, job.peer_name, ratios]) + " |"
+
+
+@contextmanager
+def served(folder: str) -> Iterator[None]:
+    command = [Path(sys.executable).with_name("fstmorph"), "serve", "de", "--port", "0"]
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            ENV["API"] = re.findall(r"http\S+", server.stdout.readline())[0] + "api/"
+            yield
+        finally:
+            server.terminate()
 
 
 def main() -> None:
-    print("| job | seconds | peer | seconds | times as fast |\n|---|--:|---|--:|--:|")
-    with tempfile.TemporaryDirectory() as folder:
-        for name, ours, peer, theirs in races(running_text(sys.argv[1:]), Path(folder)):
-            our_time, their_time = map(
-                min, zip(*[(seconds(ours), seconds(theirs)) for _ in range(ROUNDS)], strict=True)
-            )
-            print(f"| {name} | {our_time:.2f} | {peer} | {their_time:.2f} | {their_time / our_time:.1f} |", flush=True)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", nargs="?")
+    parser.add_argument("--only", default="", metavar="PATTERN", help="a regular expression for the names of jobs")
+    options = parser.parse_args()
+    print("| job | input | one, s | a tenth, s | all, s | growth | MB | peer | times as fast |")
+    print("|---|---|--:|--:|--:|--:|--:|---|--:|")
+    with tempfile.TemporaryDirectory() as folder, served(folder):
+        # In a process of its own, since a child's peak memory starts from that of its parent.
+        writing = [sys.executable, Path(__file__).with_name("speed_inputs.py"), folder]
+        subprocess.run(writing + [options.data] * bool(options.data), check=True)
+        for job in JOBS:
+            if re.search(options.only, job.name) and Path(folder, f"{job.source}.one").exists():
+                print(row(job, Path(folder)), flush=True)
 
 
 if __name__ == "__main__":
