@@ -1,4 +1,4 @@
-"""Which words of a text are forms of one word: `sagen`, `sagte` and `gesagt`, but not `Sage`.
+"""Which words of a text are forms of one word: `sagen`, `sagte` and `gesagt`.
 
 Pairs of words are linked by the rules that recur among them. Each link is weighed by its rule, by how the two words
 are used, and by what other learners say of their stems. Well linked words are then merged into classes.
