@@ -13,7 +13,8 @@ from fstmorph.errors import InputError
 from fstmorph.readers.files import FileOrPath, as_file
 from fstmorph.readers.neighbours import LINE_END, NeighbourCounter
 
-_CONLLU_START = re.compile(r"(?:[ \t]*\n|#.*\n)*\d[\d.-]*(?:\t[^\t\n]*){9}(?:\n|$)")
+# A first row with a column too few or too many is still CoNLL-U, and is refused as that.
+_CONLLU_START = re.compile(r"(?:[ \t]*\n|#.*\n)*\d[\d.-]*(?:\t[^\t\n]*){5}")
 _CONLLU_COLUMNS = 10
 _CONLLU_BATCH = 100_000
 # Inside a word these belong to it: `E-Mail`, `geht's`, and the zero-width joiners of Persian.

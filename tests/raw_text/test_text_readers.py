@@ -42,6 +42,13 @@ def test_batches_and_conllu_give_the_contexts_of_plain_text(tmp_path, monkeypatc
     assert cells(count_texts(lines, with_contexts=True).contexts) == whole
 
 
+@pytest.mark.parametrize("columns", [9, 11])
+def test_damaged_conllu_is_not_taken_for_plain_text(tmp_path, columns):
+    (tmp_path / "text").write_text("1\tcat" + "\tNOUN" * (columns - 2) + "\n")
+    with pytest.raises(InputError, match=f"line 1: CoNLL-U has 10 columns .* found {columns}"):
+        read_corpus(tmp_path / "text")
+
+
 def test_patterns_may_be_saved_in_many_ways(tmp_path):
     (tmp_path / "plain").write_text('nouns: x+al, x+au+"x"\n')
     (tmp_path / "other").write_bytes("\ufeff# French\r\n\r\nnouns: X + al;\tx+au+“x”,\r\n".encode())
