@@ -33,14 +33,14 @@ class Phonetiser:
 
     def __init__(self, tools: "Tools") -> None:
         self._weighted = self._halves = None
-        if WEIGHTS_FILE in tools.files:
-            try:
-                self._weights = tools.parsed(WEIGHTS_FILE, read_weights)
-                self._weighted = Pronouncer(self._weights)
-            except (ValueError, TypeError, OverflowError, RecursionError):
-                path = tools.path / WEIGHTS_FILE
-                raise ModelError(f"{path} is cut short or damaged. Build it or copy it again.") from None
-        elif cascade := tools.cascade(PHONETISER_FILE):
+        try:
+            if weights := tools.parsed(WEIGHTS_FILE, read_weights):
+                self._weights, self._weighted = weights, Pronouncer(weights)
+                return
+        except (ValueError, TypeError, OverflowError, RecursionError):
+            path = tools.path / WEIGHTS_FILE
+            raise ModelError(f"{path} is cut short or damaged. Build it or copy it again.") from None
+        if cascade := tools.cascade(PHONETISER_FILE):
             self._halves = Halves(Lookup(cascade))
         elif tools.folder:
             raise ModelError(f"{tools.folder} has no phonetiser. Build with --pronunciations or --sound-rules.")

@@ -191,7 +191,7 @@ class Search:
         offered: cython.uint = 1
         queued: cython.size_t = 0
 
-        while count < budget and self.flag_value_count <= MAX_FLAG_VALUES and self.effort <= MAX_EFFORT:
+        while count < budget:
             while offered < count and (max_visits or not numbers[steps[offered].position]):
                 queue[queued] = offered
                 if max_visits:
@@ -229,8 +229,11 @@ class Search:
                     if self.path_count == MAX_PATHS or (best_only and max_visits):
                         return max_visits > 0
                     continue
-            if max_visits and self._visit(step) > max_visits:
-                continue
+            if max_visits:
+                if self.effort > MAX_EFFORT:
+                    return False
+                if self._visit(step) > max_visits:
+                    continue
 
             arc: cython.size_t = first_arc(tables, step.state, 0)
             if arc < tables.transition_count and reads_nothing(tables, arc):
@@ -246,7 +249,10 @@ class Search:
     def _follow_silent(
         self, here: cython.uint, count: cython.uint, arc: cython.size_t, more_input: cython.bint
     ) -> cython.uint:
-        """Take the epsilons and flags, which stand together. Like its siblings, it returns the new count of steps."""
+        """Take the epsilons and flags, which stand together.
+
+        Like its siblings, it returns the new count of steps, or MAX_STEPS if anything else has run out.
+        """
         tables: Tables = self.fst.tables
         step: cython.pointer[Step] = self.steps + here
         # From the tail of the table no arc reads anything, so it is a dead end while input remains.
@@ -261,7 +267,7 @@ class Search:
                 count += _extend(tables, self.steps, here, count, entry, step.position, flags)
             arc += 1
         self.effort += arc - first
-        return count
+        return count if self.effort <= MAX_EFFORT and self.flag_value_count <= MAX_FLAG_VALUES else MAX_STEPS
 
     def _follow_wild(self, here: cython.uint, count: cython.uint, symbol: cython.uint) -> cython.uint:
         """Identity and unknown match what is not in the alphabet, and HFST's default symbol what nothing else does."""
@@ -289,6 +295,8 @@ class Search:
                 self.effort += 1
                 if tables.symbols[symbol].kind == FEATURE:
                     count = _follow(tables, self.steps, here, count, symbol, step.position)
+            if self.effort > MAX_EFFORT:
+                return MAX_STEPS
         final: cython.p_const_uchar = final_weight_place(tables, step.state)
         if final == cython.NULL or count >= MAX_STEPS:
             return count

@@ -10,7 +10,6 @@ from support import fstmorph, hfst_lookup, lines, output, readings, refusal
 
 import fstmorph as package
 from fstmorph.integrations.annotator import Annotator
-from fstmorph.runtime.hfstol import read_layouts
 
 pytestmark = pytest.mark.usefixtures("stock_tools")
 
@@ -131,13 +130,22 @@ def test_a_nul_copied_from_a_word_does_not_give_it_the_readings_of_another(tmp_p
     assert [word[0] for word in annotator.words([("a", "VERB", ""), ("c\0", "VERB", "")])] == ["b", "c\0"]
 
 
-def test_a_lexicon_with_no_arcs_leaves_old_spellings_alone(tmp_path):
-    path = compiled("0\t1\ta\ta\n1\n", tmp_path / "t.hfstol")
-    (layout,) = read_layouts(str(path))
-    data = bytearray(layout.data[: layout.transitions_start])
-    struct.pack_into("<I", data, layout.body_start + 8, 0)
-    (path := tmp_path / "empty.hfstol").write_bytes(data)
-    assert package.load(path).normalise("xyz") == "xyz"
+def test_a_word_whose_lemma_fits_but_whose_reading_is_too_long_keeps_its_spelling(tmp_path):
+    rows = ["0\t0\ta\ta", *(f"{state}\t{state + 1}\t@0@\t+{'N' * 200}" for state in range(100)), "100"]
+    data = compiled(lines(rows), tmp_path / "t.hfstol").read_bytes()
+    tier = b"fstmorph-tier\0respelled\0"
+    length = struct.pack("<Hx", struct.unpack_from("<H", data, 5)[0] + len(tier))
+    (tmp_path / "t.hfstol").write_bytes(data[:5] + length + tier + data[8:])
+    model = package.load(tmp_path / "t.hfstol")
+    assert (model.analyse("aa"), model.normalise("aa")) == ([], "aa")
+
+
+@pytest.mark.parametrize("damage", [struct.pack("<HIf", 999, 0, 0), struct.pack("<HIf", 1, 0, math.nan)])
+def test_a_grammar_with_a_damaged_arc_is_refused(tmp_path, damage):
+    data = compiled("0\t1\ta\ta\t7.25\n1\t2\t+N\t@0@\n2\n", tmp_path / "t.hfstol").read_bytes()
+    end = data.index(struct.pack("<f", 7.25)) + 4
+    (tmp_path / "t.hfstol").write_bytes(data[: end - len(damage)] + damage + data[end:])
+    assert "damaged" in refusal("build", "-o", tmp_path / "build", "--grammar", tmp_path / "t.hfstol")
 
 
 def test_an_archive_of_hundreds_is_refused(tmp_path):

@@ -66,7 +66,7 @@ class Choices:
 
 def alphabet_of(lexicon: Transducer | None, model: SpellingModel) -> frozenset[str]:
     """The letters of modern words, in lower case. A marked letter that only a few loans have is none of them."""
-    if not lexicon or not lexicon.layout.transition_count:
+    if not lexicon:
         return frozenset(model.alphabet)
     layout = lexicon.layout
     stride = layout.transition_size // 2 * (layout.transition_count // SAMPLED_ARCS | 1)
