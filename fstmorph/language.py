@@ -4,6 +4,7 @@ import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Literal
+from unicodedata import normalize
 
 import msgspec
 from msgspec import Meta
@@ -222,7 +223,7 @@ def load_language(code_or_path: str | Path) -> Language:
     """Load a built-in language by its code, or any language.toml by its path or its folder."""
     path = _find_definition(code_or_path)
     try:
-        settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        settings = tomllib.loads(normalize("NFC", path.read_text(encoding="utf-8-sig")))
         settings["folder"] = path.resolve().parent
         language = msgspec.convert(settings, Language)
     except OSError as error:

@@ -9,13 +9,14 @@ from contextlib import contextmanager
 from io import BufferedIOBase
 
 from fstmorph.errors import InputError
-from fstmorph.readers.files import unzipped
+from fstmorph.readers.files import OLD_OFFICE_MAGIC, ZIP_MAGIC, unzipped
 from fstmorph.runtime.streams import line_pieces, text_pieces
 
 _FURTHER_COLUMNS = re.compile(r"(?<=\S) *\t.*")
 # A word and then a count or tags, or a word in quotation marks.
 _CSV_ROW = re.compile(r'[^\W\d][^\s,;]*[,;] ?[\d"A-Z].*|"\w.*"(?:[\t,;].*)?')
 _LEAST_CSV_ROWS = 3
+_DOCUMENTS = ZIP_MAGIC, OLD_OFFICE_MAGIC, b"%PDF-"
 _ASCII_IN_UTF16 = re.compile(rb"\0?(?:[^\0]\0){4}")
 
 
@@ -67,7 +68,10 @@ def _opened(path: str) -> Iterator[BufferedIOBase]:
         open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as file,
         unzipped(file, name_of(path)) as stream,
     ):
-        if _is_utf16(stream.peek(1)[:4096]):  # type: ignore[attr-defined]
+        start = stream.peek(1)[:4096]  # type: ignore[attr-defined]
+        if start.startswith(_DOCUMENTS):
+            raise InputError(f"{name_of(path)} is a workbook, a document or an archive. Save it as text in UTF-8.")
+        if _is_utf16(start):
             raise InputError(f"{name_of(path)}, line 1: this is UTF-16. Save the file as UTF-8.")
         yield stream
 

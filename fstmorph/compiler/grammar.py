@@ -39,7 +39,7 @@ def read_grammar(paths: Sequence[Path]) -> Fst:
         elif ".lexc" in path.suffixes or _LEXC.search(data):
             lexc.append(path)
         else:
-            parts.append((str(path), toolchain.compile_rules(path)))
+            parts.append((str(path), toolchain.compile_rules(path, as_written=True)))
     if lexc:
         parts.append((", ".join(map(str, lexc)), toolchain.compile_lexc(lexc)))
     return reduce(toolchain.unite, [_rounded(_as_generator(fst, name), name) for name, fst in parts])

@@ -11,6 +11,7 @@ from io import StringIO
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
+from unicodedata import is_normalized, normalize
 
 import numpy as np
 
@@ -48,14 +49,17 @@ def from_hfst(transducer: Any) -> Fst:
     return openfst.loads(_serialised(transducer))
 
 
-def compile_rules(path: Path) -> Fst:
+def compile_rules(path: Path, as_written: bool = False) -> Fst:
     """The transducer that an xfst script leaves on top of its stack, with its upper side as input.
 
-    The script runs in its own folder, where `read lexc` then finds its files.
+    The script runs in its own folder, where `read lexc` then finds its files. Words are in NFC, so a script that
+    has only decomposed letters is composed, unless it is taken `as_written`.
     """
     import hfst
 
     script = _LAST_QUIT.sub("", _source_text(path))
+    if is_normalized("NFD", script) and not as_written:
+        script = normalize("NFC", script)
     log = StringIO()
     with _scratch_file() as saved, saved.open("wb") as stack, chdir(path.parent):
         copy = saved.with_name("rules.xfst")

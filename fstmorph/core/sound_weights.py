@@ -13,7 +13,6 @@ from unicodedata import normalize
 
 from fstmorph.errors import ModelError
 
-WEIGHTS_FILE = "phonetiser.weights"
 RULES_FILE = "phonetiser-rules.txt"
 FORMAT_NAME = b"fstmorph-sound-weights"
 WEIGHTS_VERSION = 1

@@ -10,9 +10,9 @@ from fstmorph.compiler.cascade import role_tier
 from fstmorph.compiler.child import Child
 from fstmorph.compiler.phonetiser import phonetiser_transducer, plain_transducer
 from fstmorph.compiler.reduce import merge_equal_states
-from fstmorph.core.formats import PHONETISER_FILE
+from fstmorph.core.formats import PHONETISER_FILE, WEIGHTS_FILE
 from fstmorph.core.fst import Fst
-from fstmorph.core.sound_weights import RULES_FILE, WEIGHTS_FILE
+from fstmorph.core.sound_weights import RULES_FILE
 from fstmorph.core.tiers import LISTED
 from fstmorph.language import Language
 from fstmorph.learn.sounds.rules import described, learn_coarse_rules, learn_rules

@@ -14,6 +14,8 @@ from typing import Any, BinaryIO, cast
 from fstmorph.errors import InputError
 
 GZIP_MAGIC = b"\x1f\x8b\x08"
+ZIP_MAGIC = b"PK\x03\x04"
+OLD_OFFICE_MAGIC = b"\xd0\xcf\x11\xe0"
 PIECE_SIZE = 1 << 20
 _REMEDY = "Save the file as UTF-8 (in a spreadsheet: CSV UTF-8)."
 

@@ -13,14 +13,12 @@ from typing import Any, BinaryIO
 
 from fstmorph.core.limits import MAX_WORD_LENGTH
 from fstmorph.errors import InputError
-from fstmorph.readers.files import PIECE_SIZE, InputFile
+from fstmorph.readers.files import OLD_OFFICE_MAGIC, PIECE_SIZE, ZIP_MAGIC, InputFile
 
 Cells = list[str]
 NumberedRow = tuple[int, Cells]
 
 SAMPLE_ROWS = 200
-_ZIP_MAGIC = b"PK\x03\x04"
-_OLD_EXCEL_MAGIC = b"\xd0\xcf\x11\xe0"
 # Text pasted from the web brings these along, and they can't be seen. The zero-width joiners are spelling, and stay.
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u00ad]")
 _CONTROL = re.compile("[\0-\x1f\x7f\x85\u2028\u2029\ufffd]")
@@ -69,10 +67,10 @@ def read_sheets(file: InputFile, quoted_tabs: bool = True) -> Iterator[Sheet]:
 
 
 def is_workbook(stream: BinaryIO, name: str) -> bool:
-    start = stream.peek(len(_ZIP_MAGIC))  # type: ignore[attr-defined]
-    if start.startswith(_OLD_EXCEL_MAGIC):
+    start = stream.peek(len(ZIP_MAGIC))  # type: ignore[attr-defined]
+    if start.startswith(OLD_OFFICE_MAGIC):
         raise InputError(f"{name} is an old or encrypted Excel file. Save it as xlsx or as CSV UTF-8.")
-    return start.startswith(_ZIP_MAGIC)
+    return start.startswith(ZIP_MAGIC)
 
 
 def unquoted(cell: str) -> str:

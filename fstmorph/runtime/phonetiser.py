@@ -6,9 +6,9 @@ from functools import cached_property, partial
 from math import exp, isfinite, log
 from typing import TYPE_CHECKING, NamedTuple
 
-from fstmorph.core.formats import PHONETISER_FILE
+from fstmorph.core.formats import PHONETISER_FILE, WEIGHTS_FILE
 from fstmorph.core.sound_search import Pronouncer
-from fstmorph.core.sound_weights import WEIGHTS_FILE, read_weights
+from fstmorph.core.sound_weights import read_weights
 from fstmorph.errors import ModelError
 from fstmorph.runtime.batch import normalised
 from fstmorph.runtime.halves import LEAST_WORDS, Halves, in_two_threads

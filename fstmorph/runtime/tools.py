@@ -15,8 +15,8 @@ from fstmorph.core.formats import (
     PHONETISER_FILE,
     ROLE_PROPERTY,
     SEGMENTER_FILE,
+    WEIGHTS_FILE,
 )
-from fstmorph.core.sound_weights import WEIGHTS_FILE
 from fstmorph.errors import ModelError
 from fstmorph.runtime.generation import Generation
 from fstmorph.runtime.hfstol import read_layouts

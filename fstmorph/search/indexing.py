@@ -15,6 +15,7 @@ from tqdm import tqdm
 from fstmorph.errors import InputError
 from fstmorph.readers.files import InputFile
 from fstmorph.runtime.analyser import Analyser
+from fstmorph.runtime.streams import starts_as_conllu
 from fstmorph.search.database import (
     BLOCK_WORDS,
     OVERLAP,
@@ -118,7 +119,7 @@ class _Writer:
             if earlier and earlier == _hash(source):
                 self._summary.unchanged += 1
                 return
-            words = self._write(file, source.pieces())
+            words = self._write(file, _running_text(source))
         except InputError as error:
             self._erase(file)
             self._summary.unreadable.append(error)
@@ -197,6 +198,13 @@ def _cut_at_spaces(pieces: Iterable[str]) -> Iterator[str]:
             yield held[:end]
             held = held[end:]
     yield held
+
+
+def _running_text(source: InputFile) -> Iterator[str]:
+    for number, piece in enumerate(source.pieces()):
+        if not number and starts_as_conllu(piece):
+            raise InputError(f"{source.name} is CoNLL-U, whose tags would be taken for words. Give its plain text.")
+        yield piece
 
 
 def _hash(source: InputFile) -> str:

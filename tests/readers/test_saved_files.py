@@ -5,7 +5,10 @@ from dataclasses import astuple
 
 import pytest
 
+from fstmorph.compiler.child import Child
+from fstmorph.compiler.toolchain import best_outputs, compile_rules
 from fstmorph.errors import InputError
+from fstmorph.language import load_language
 from fstmorph.pipeline.from_base import _read_statements
 from fstmorph.pipeline.user_sources import Choices, read_sources
 from fstmorph.readers import files
@@ -93,6 +96,12 @@ def test_own_words_from_a_spreadsheet_may_name_several_cells(file):
     ]
 
 
+def test_rules_and_settings_may_have_decomposed_accents(file):
+    assert Child(lambda: best_outputs(compile_rules(file("regex a\u0308 -> e ;")), ["Bär"])).result() == ["Ber"]
+    settings = 'code = "xx"\nname = "X"\n[particles]\nwords = ["u\u0308ber"]\n'
+    assert list(load_language(file(settings)).particles.words) == ["über"]
+
+
 def test_lines_do_not_depend_on_where_pieces_end(file, monkeypatch):
     monkeypatch.setattr(files, "PIECE_SIZE", 2)
     lines = ["a" * 11, "", "b", "c" * 4, "d" * 9]
@@ -100,7 +109,7 @@ def test_lines_do_not_depend_on_where_pieces_end(file, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("option", "row", "most"), [("words", "{}\n", 65_000), ("spellings", "{0}\t{0}\n", 2000)], ids=["words", "old"]
+    ("option", "row", "most"), [("words", "{}\n", 65_000), ("spellings", "{0}\t{0}\n", 1000)], ids=["words", "old"]
 )
 def test_too_large_an_alphabet_is_refused_before_any_learning(file, option, row, most):
     text = "".join(row.format("".join(LETTERS[start : most + 1][:50])) for start in range(0, most + 1, 50))

@@ -9,8 +9,7 @@ from support import fstmorph, lines
 
 from fstmorph import ModelError, load
 from fstmorph.core import spellings
-from fstmorph.core.formats import OLD_SPELLINGS_FILE
-from fstmorph.core.sound_weights import WEIGHTS_FILE
+from fstmorph.core.formats import OLD_SPELLINGS_FILE, WEIGHTS_FILE
 
 FAR = 1 << 30
 
