@@ -2,10 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import compress
 from math import inf
-
-import numpy as np
 
 from fstmorph.compiler.minimal import Pair, StandIns, minimal_transducer
 from fstmorph.core.analysis import Part
@@ -27,19 +24,6 @@ def compile_generator(entries: Iterable[Entry]) -> Fst:
     """Analysis to form. Unlike the inverse of the lexicon, it reads the whole analysis before it writes an ending."""
     stand_ins = StandIns()
     return minimal_transducer(swapped(entry_pairs(entries, stand_ins)), stand_ins)
-
-
-def with_capitals(lexicon: Fst, cost: float) -> Fst:
-    """Also read each word with a capital, as at the start of a sentence. No arc may enter the lexicon's start."""
-    symbols = list(lexicon.symbols)
-    arcs = lexicon.arcs[lexicon.arcs["source"] == 0]
-    capitals = [symbols[number].title() for number in arcs["input"]]
-    changed = [len(capital) == 1 and capital != symbols[n] for capital, n in zip(capitals, arcs["input"], strict=True)]
-    symbols += sorted(set(compress(capitals, changed)) - set(symbols))
-    arcs = arcs[np.array(changed, bool)]
-    arcs["input"] = [symbols.index(capital) for capital in compress(capitals, changed)]
-    arcs["weight"] += cost
-    return Fst(tuple(symbols), np.concatenate([lexicon.arcs, arcs]), lexicon.finals)
 
 
 def hidden_lower_case(entries: Sequence[Entry], cost: float) -> list[Entry]:

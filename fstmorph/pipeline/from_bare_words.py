@@ -5,7 +5,8 @@ from math import log
 
 from fstmorph.compiler.cascade import analyser_tier
 from fstmorph.compiler.child import Child
-from fstmorph.compiler.lexicon import compile_lexicon, with_capitals
+from fstmorph.compiler.first_letter import with_capitals
+from fstmorph.compiler.lexicon import compile_lexicon
 from fstmorph.core.tables import Entry
 from fstmorph.core.tiers import LISTED
 from fstmorph.language import Grammar

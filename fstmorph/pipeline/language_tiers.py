@@ -6,13 +6,13 @@ from typing import Self
 
 from fstmorph.compiler.cascade import CompiledTier, analyser_tier, generator_tier
 from fstmorph.compiler.compounds import compile_built, spelled_out
+from fstmorph.compiler.first_letter import with_capitals
 from fstmorph.compiler.graph import trimmed
 from fstmorph.compiler.guesser import TightSettings, tight_analyser, tight_generator
 from fstmorph.compiler.lexicon import (
     compile_generator,
     compile_lexicon,
     hidden_lower_case,
-    with_capitals,
 )
 from fstmorph.compiler.patch import without
 from fstmorph.compiler.respelling import also_respelled, only_respelled, worth_respelling

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from fstmorph.compiler import openfst
 from fstmorph.compiler.cascade import analyser_tier
 from fstmorph.compiler.decompile import decompiled
+from fstmorph.compiler.first_letter import with_capitals
 from fstmorph.compiler.graph import ordered, pushed
-from fstmorph.compiler.lexicon import compile_generator, compile_lexicon, hidden_lower_case, with_capitals
+from fstmorph.compiler.lexicon import compile_generator, compile_lexicon, hidden_lower_case
 from fstmorph.compiler.patch import patched
 from fstmorph.core.symbols import EPSILON
 from fstmorph.core.tables import Entry

@@ -8,6 +8,7 @@ of backing off from it, which every next letter pays. So a word's log probabilit
 import numpy as np
 
 from fstmorph.core.sound_search import MAX_SOUNDS
+from fstmorph.learn.discounts import estimated_discounts
 from fstmorph.learn.sounds.spelled import Spelled
 
 # Discounts a little above the estimates suit the choice among sounds better than they do the prediction of letters.
@@ -50,8 +51,5 @@ def ngram_rows(words: Spelled, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray
 
 
 def _discounts(counts: np.ndarray) -> np.ndarray:
-    """Chen and Goodman's estimates for counts of one, two, and three or more."""
-    seen = np.bincount(counts.clip(0, 5), minlength=6) + 1
-    share, sizes = seen[1] / (seen[1] + 2 * seen[2]), np.arange(1, 4)
-    estimates = DISCOUNT_FACTOR * (sizes - (sizes + 1) * share * seen[2:5] / seen[1:4])
-    return estimates.clip(0.3, 0.98 * sizes)[counts.clip(1, 3) - 1]
+    estimates = DISCOUNT_FACTOR * estimated_discounts(counts)
+    return estimates.clip(0.3, 0.98 * np.arange(1, 4))[counts.clip(1, 3) - 1]

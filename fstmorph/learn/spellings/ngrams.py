@@ -10,6 +10,7 @@ from itertools import chain
 import numpy as np
 
 from fstmorph.core.spellings import Automaton
+from fstmorph.learn.discounts import estimated_discounts
 
 STATE = np.dtype([("first_arc", "<u4"), ("shorter", "<u4"), ("backoff", "<f4")])
 ARC = np.dtype([("symbol", "<u4"), ("target", "<u4"), ("cost", "<f4")])
@@ -43,11 +44,8 @@ def trie(words: Words) -> Automaton:
 
 
 def _discounts(counts: np.ndarray) -> np.ndarray:
-    often = np.bincount(counts, minlength=5)[1:5] + 1.0
-    times = np.arange(1, 4)
-    estimates = times - (times + 1) * often[0] / (often[0] + 2 * often[1]) * often[1:] / often[:3]
     # The estimates are made for a language's whole text. A list of spellings is less like the next word.
-    return np.clip(1.1 * estimates, 0.5, [0.97, 1.9, 2.8])
+    return np.clip(1.1 * estimated_discounts(counts), 0.5, [0.97, 1.9, 2.8])
 
 
 class _Grams:
