@@ -14,6 +14,7 @@ from itertools import accumulate, chain
 from pathlib import Path
 from typing import NamedTuple
 
+from fstmorph.atomic import replacing
 from fstmorph.compiler.guesser import guessing_generator
 from fstmorph.compiler.guesser.transducer import compile_tries
 from fstmorph.core.formats import FORMAT_VERSION
@@ -78,7 +79,7 @@ def learn_from_few(
 ) -> Learned:
     kinds = find_kinds(tables)
     with step("Learning edit transducers"):
-        teacher = Teacher(tables, kinds)
+        teacher = Teacher(tables, kinds, (lemma for lemma, _ in lemmas))
         completed = teacher.without_gaps(tables)
     wanted = [(lemma, kind) for lemma, tags in lemmas if (kind := teacher.kind_of(lemma, tags)) is not None]
     notes = {FIELD_FILE: write_field(tables, teacher.transducers)}
@@ -116,9 +117,8 @@ def _sample(mixture: Mixture, listed: Sequence[tuple[str, int]], progress: Path,
         with step(f"Finding tables in the text, round {number + 1} of {ROUNDS}"):
             found = mixture.round(found, number)
         rows = [entry._replace(forms=list(entry.forms.items())) for entry in found]  # type: ignore[arg-type]
-        unfinished = progress.with_suffix(".part")
-        unfinished.write_text(json.dumps([fingerprint, number + 1, rows]))
-        unfinished.replace(progress)
+        with replacing(progress) as file:
+            file.write(json.dumps([fingerprint, number + 1, rows]).encode())
     return found
 
 

@@ -3,6 +3,7 @@
 `gesungen` adds `ge` at the head, leaves the tail of `singen` as it is, and has a new vowel between them.
 """
 
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ def vowel_runs(word: str, vowels: str) -> list[str]:
     return ["".join(run) for is_vowel, run in groupby(word, vowels.__contains__) if is_vowel]
 
 
+@lru_cache(maxsize=256)
 def edges_of(lemma: str, form: str, vowels: str) -> Edges:
     head = tail = "", ""
     changes_vowel = False

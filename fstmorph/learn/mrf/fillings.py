@@ -14,18 +14,25 @@ import numpy as np
 
 from fstmorph.core.tags import Tags
 from fstmorph.learn.mrf.edges import edges_of
+from fstmorph.learn.mrf.factors import IMPOSSIBLE
 from fstmorph.learn.mrf.links import LEMMA, Links
+from fstmorph.learn.mrf.phonotactics import Phonotactics
 from fstmorph.learn.mrf.propagation import probabilities
+from fstmorph.learn.mrf.rhymes import Rhymes
 from fstmorph.learn.mrf.transducer import EditTransducer
 from fstmorph.learn.mrf.zones import Zone
 
 MOST_HEADS = 4
-# The factors' log probabilities count for this share, as tables that repeat each other make them too sure.
-TRUST = 0.9
+# The weight of the transducer, which tables that repeat each other make too sure, and that of an odd run of sounds.
+TRANSDUCER, ODDNESS = 0.34, 1.2
+# All the weights of a head are multiplied by this, to hold their own against the stray words of a text.
+FIRMNESS = 2.0
 LEAST = 1e-12
+# A form that the transducer does not propose is weighed only if it has this share of the tables' votes.
+LEAST_VOTE = 0.01
 IMPLIED = 0.5
 # In nats: the price of a change from the lemma that no table makes.
-UNHEARD = 3.0
+UNHEARD = 0.45
 # In nats: the price of a zone whose members do not all follow their head.
 SPLIT_ZONE = 2.0
 # In nats: the price of a form that is spelled like a cell from which all tables keep it apart.
@@ -56,8 +63,9 @@ NO_TEXT = Vocabulary(lambda word: 0, lambda lemma, tags: {}, lambda count, expec
 
 
 class Filler:
-    def __init__(self, transducer: EditTransducer, links: Links) -> None:
-        self._transducer = transducer
+    def __init__(self, transducer: EditTransducer, links: Links, phonotactics: Phonotactics) -> None:
+        self._transducer, self._phonotactics = transducer, phonotactics
+        self._rhymes = Rhymes(links)
         self.links = links
         self._reliability = cache(self._find_reliability)
 
@@ -71,16 +79,11 @@ class Filler:
         lemma = known[LEMMA]
         if zone.head == LEMMA or zone.head in known:
             return [self._filling(zone, lemma, known[zone.head], 0.0)]
-        found = self._transducer.likeliest(lemma, zone.head)
         suggested = defaultdict(float, text.suggest(lemma, zone.head))
         implied = self._implied(known, zone.head)
         for form, chance in implied.items():
             suggested[form] += chance
-        precedents = self.links.ballot({LEMMA: lemma}, LEMMA, zone.head).shares
-        for form in precedents:
-            found[form] = found.get(form) or self._transducer.probability(lemma, zone.head, form)
-        weights = {form: TRUST * log(p + LEAST) - UNHEARD * (form not in precedents) for form, p in found.items()}
-        chances = probabilities(weights) or {lemma: 1.0}
+        chances = self._heads(known, zone.head)
         heads = [(form, log(chances.get(form, 0) + suggested[form] + LEAST)) for form in chances | suggested]
         first = self._filling(zone, lemma, *heads[0])
         # With no new vowel, a rival that is rarer than the likeliest form is only a variant of it, as `bauete` is.
@@ -101,8 +104,28 @@ class Filler:
         return fillings
 
     def table(self, lemma: str, zones: Sequence[Zone]) -> dict[Tags, str]:
-        """The likeliest table, with no text."""
-        return spelled_out(zones, [self.fillings(zone, {LEMMA: lemma})[0] for zone in zones])
+        """The likeliest table, with no text. The largest zone goes first, and the others lean towards its class."""
+        known, heads = {LEMMA: lemma}, {LEMMA: lemma}
+        for zone in sorted(zones[1:], key=lambda zone: -sum(map(len, zone.members))):
+            heads[zone.head] = next(iter(self._heads(known, zone.head)))
+            if len(known) == 1:
+                known = heads.copy()
+        return spelled_out(zones, [self._filling(zone, lemma, heads[zone.head], 0.0) for zone in zones])
+
+    def _heads(self, known: Mapping[Tags, str], tags: Tags) -> dict[str, float]:
+        """What the transducer and the tables make of the lemma, with probabilities, the likeliest first."""
+        lemma = known[LEMMA]
+        found = self._transducer.likeliest(lemma, tags)
+        precedents = self.links.ballot({LEMMA: lemma}, LEMMA, tags).shares
+        forms = list(found | {form: share for form, share in precedents.items() if share >= LEAST_VOTE})
+        if len(forms) < 2:
+            return dict.fromkeys(forms or [lemma], 1.0)
+        weights = {}
+        for form, rhyme in zip(forms, self._rhymes.weigh(known, tags, forms), strict=True):
+            edits = log((found.get(form) or self._transducer.probability(lemma, tags, form)) + IMPOSSIBLE)
+            prices = UNHEARD * (form not in precedents) + ODDNESS * self._phonotactics.oddness(form)
+            weights[form] = FIRMNESS * (TRANSDUCER * edits + rhyme - prices)
+        return probabilities(weights)
 
     def _implied(self, known: Mapping[Tags, str], target: Tags) -> dict[str, float]:
         """What the known cells with a new vowel make of the target, each with how often that has been right."""

@@ -60,7 +60,7 @@ def _letter_code(letter: str) -> int:
     return crc32(letter.encode(errors="replace")) ** 2 % (1 << 40) + 1
 
 
-def _code(word: str) -> int:
+def letters_code(word: str) -> int:
     """The sum of its letters' codes. Two pairs of words that make the same change differ by the same amount."""
     return sum(map(_letter_code, word))
 
@@ -77,7 +77,7 @@ class Links:
         for row, table in enumerate(tables):
             for tags, forms in (table.cells | {LEMMA: (table.lemma,)}).items():
                 self._forms[self._columns[tags]][row] = forms[0]
-                self._codes[self._columns[tags], row] = _code(forms[0])
+                self._codes[self._columns[tags], row] = letters_code(forms[0])
         self.regularities = lru_cache(maxsize=1024)(self._regularities)
         self.changing = lru_cache(maxsize=1024)(self._changing)
         self._link = lru_cache(maxsize=20_000)(self._find_link)
@@ -132,10 +132,14 @@ class Links:
         changing = self.changing(source)
         return {row for word, form, row in pairs if self.follow(source, word, changing[row], target, row)[0] != form}
 
+    def forms(self, tags: Tags) -> Mapping[int, str]:
+        """By row."""
+        return self._forms[self._columns[tags]]
+
     def edges(self, tags: Tags) -> dict[int, Edges]:
         """By row, how this cell differs from the lemma."""
-        lemmas, forms = self._forms[0], self._forms[self._columns[tags]]
-        return {row: edges_of(lemmas[row], form, self.alphabet.vowels) for row, form in forms.items()}
+        lemmas = self.forms(LEMMA)
+        return {row: edges_of(lemmas[row], form, self.alphabet.vowels) for row, form in self.forms(tags).items()}
 
     def _changing(self, tags: Tags) -> np.ndarray:
         """For each row, whether this cell has a new vowel."""
@@ -177,13 +181,15 @@ class Links:
     def _find_likeness(self, known: tuple[tuple[Tags, str], ...], source: Tags) -> np.ndarray:
         """For each table, the share of the other known cells that it reaches from the source by the same change."""
         others = [
-            (self._columns[tags], _code(form)) for tags, form in known if tags in self._columns and tags != source
+            (self._columns[tags], letters_code(form))
+            for tags, form in known
+            if tags in self._columns and tags != source
         ]
         if source not in self._columns or not others:
             return np.zeros(self._codes.shape[1])
         columns, codes = np.array(others).T
         theirs = self._codes[columns]
-        same = theirs - self._codes[self._columns[source]] == (codes - _code(dict(known)[source]))[:, None]
+        same = theirs - self._codes[self._columns[source]] == (codes - letters_code(dict(known)[source]))[:, None]
         return same.sum(axis=0) / (np.count_nonzero(theirs, axis=0) + 1)
 
     def _find_link(self, source: Tags, target: Tags) -> Link:

@@ -1,4 +1,4 @@
-"""Sorts letters into consonants and vowels, and the vowels by harmony.
+"""Sorts letters into consonants and vowels, the vowels by harmony, and the consonants by how they usually sound.
 
 In `talossa` and `kylässä`, `a` goes with `o`, and `ä` with `y`, but never the one pair with the other.
 """
@@ -6,7 +6,7 @@ In `talossa` and `kylässä`, `a` goes with `o`, and `ä` with `y`, but never th
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -16,6 +16,37 @@ from fstmorph.learn.rules.vowels import find_vowels
 # A vowel is neutral if it leans less than this share of the most that one on its side does.
 NEUTRAL = 0.3
 _LATIN_VOWEL = re.compile(r"LETTER (?:\w+ )?(?:[AEIOUY]|[AO]E|SCHWA|IOTA|UPSILON|ALPHA)(?: BAR)?$")
+# Latin letters that stand for like sounds in most languages. The first of a group names it.
+_OBSTRUENTS, _SONORANTS = ["td", "pb", "kgq", "szßxc", "fv"], ["nm", "lr", "jw"]
+_GROUPS = {letter: group[0] for group in _OBSTRUENTS + _SONORANTS for letter in group}
+_MANNERS = _GROUPS | dict.fromkeys("".join(_OBSTRUENTS), "t")
+# After a consonant, `h` is as a rule the second half of a digraph.
+_DIGRAPH = re.compile("(?<=[^a])h")
+
+
+class Sounds:
+    """Spells words coarsely. Every vowel becomes `a`, and a letter of no known group stays as it is."""
+
+    def __init__(self, vowels: str) -> None:
+        self._groups, self._manners = _Coarse(_GROUPS, vowels), _Coarse(_MANNERS, vowels)
+
+    def groups(self, word: str) -> str:
+        """`baden` is `patan`."""
+        return word.translate(self._groups)
+
+    def manners(self, word: str) -> str:
+        """Coarser still, with all stops and fricatives alike: `rechnen` is `latnan`."""
+        return _DIGRAPH.sub("", word.translate(self._manners))
+
+
+class _Coarse(dict[int, str]):
+    def __init__(self, names: Mapping[str, str], vowels: str) -> None:
+        super().__init__(dict.fromkeys(map(ord, vowels), "a"))
+        self._names = names
+
+    def __missing__(self, code: int) -> str:
+        plain = unicodedata.normalize("NFD", chr(code).lower())[0]
+        return self.setdefault(code, self._names.get(plain, chr(code)))
 
 
 def vowels_of(words: Sequence[str]) -> str:

@@ -5,7 +5,7 @@ ending and prefix together, labels made-up verbs such as `verkaufieren`, and the
 """
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from fstmorph.core.tables import Table
@@ -14,6 +14,7 @@ from fstmorph.learn.mrf.factors import edit_factor, examples_of, train_transduce
 from fstmorph.learn.mrf.field import Field
 from fstmorph.learn.mrf.fillings import Filler
 from fstmorph.learn.mrf.links import LEMMA
+from fstmorph.learn.mrf.phonotactics import Phonotactics
 from fstmorph.learn.mrf.spelling import Spelling
 from fstmorph.learn.mrf.zones import Kind, Zone, find_zones
 from fstmorph.progress import counted
@@ -22,15 +23,19 @@ from fstmorph.progress import counted
 LESSON_FORMS = 3000
 GAP_FORMS = 2000
 MOST_FOR_A_CELL = 100
+# Lemmas are made up only from those with at most so many letters, as longer ones take long and teach no more.
+LONGEST_SPLICED = 50
 
 
 class Teacher:
-    def __init__(self, tables: Sequence[Table], kinds: Sequence[Kind]) -> None:
+    def __init__(self, tables: Sequence[Table], kinds: Sequence[Kind], lemmas: Iterable[str] = ()) -> None:
+        """Lemmas without tables show which runs of sounds the language has."""
         self._kinds = kinds
         examples = examples_of(tables)
         self.transducers = train_transducers(examples)
         self._field = Field(tables, edit_factor(self.transducers, examples), self.transducers[0].alphabet)
-        self._filler = Filler(self.transducers[0], self._field.links)
+        phonotactics = Phonotactics(tables, lemmas, self.transducers[0].alphabet.vowels)
+        self._filler = Filler(self.transducers[0], self._field.links, phonotactics)
         self._zones: dict[int, list[Zone]] = {}
 
     def kind_of(self, lemma: str, features: Tags) -> int | None:
@@ -74,7 +79,8 @@ class Teacher:
         lessons = []
         for number, kind in enumerate(self._kinds):
             count = max(LESSON_FORMS - forms_had, 0) * len(kind.lemmas) // total // len(kind.cells)
-            made_up = {_spliced(kind.lemmas, chance) for _ in range(count * kind.dense)}.difference(kind.lemmas)
+            short = [lemma for lemma in kind.lemmas if len(lemma) <= LONGEST_SPLICED]
+            made_up = {_spliced(short, chance) for _ in range(count if kind.dense and short else 0)} - {*kind.lemmas}
             lessons += [self.predict(lemma, number) for lemma in counted(sorted(made_up), "Labelling lemmas")]
         return [table for table in lessons if table.cells]
 

@@ -12,9 +12,11 @@ from typing import NamedTuple
 
 from fstmorph.core.tables import Table
 from fstmorph.core.tags import Tags
+from fstmorph.learn.mrf.edges import edges_of
 from fstmorph.learn.mrf.factors import examples_of, train_transducers
 from fstmorph.learn.mrf.fillings import Filler, Filling, Vocabulary, without_clashes
 from fstmorph.learn.mrf.links import LEMMA, Links
+from fstmorph.learn.mrf.phonotactics import Phonotactics
 from fstmorph.learn.mrf.transducer import learn_alphabet
 from fstmorph.learn.mrf.zones import Kind, Zone, find_zones
 from fstmorph.learn.text.apophony import Apophony
@@ -78,7 +80,8 @@ class Mixture:
         tables = self.teaching_tables(before)
         (transducer,) = train_transducers(examples_of(tables)[:MOST_FORMS], most=1)
         links = Links(tables[: max(len(self._seeds), MOST_IN_LINKS)], transducer.alphabet)
-        filler = Filler(transducer, links)
+        listed = (entry.lemma for entry in before if entry.listed)
+        filler = Filler(transducer, links, Phonotactics(self._seeds, listed, transducer.alphabet.vowels))
         self._apophony.learn_from(tables)
         shares = self._cell_shares(tables)
         layouts = [find_zones(kind.cells, self._seed_links, shares) for kind in self._kinds]
@@ -103,11 +106,20 @@ class Mixture:
         return after
 
     def teaching_tables(self, found: Sequence[Found]) -> list[Table]:
-        """The seeds, and then the seen cells of the lexemes that the text shows most of."""
+        """The seeds, and then the lexemes that the text shows most of."""
         shown = [entry for entry in found if entry.seen and len(entry.seen) >= WELL_SEEN * len({*entry.forms.values()})]
         shown.sort(key=lambda entry: (not entry.listed, -len(entry.seen)))
-        partial_tables = [Table(e.lemma, {tags: (e.forms[tags],) for tags in e.shown}) for e in shown]
-        return [*self._seeds, *partial_tables]
+        return [*self._seeds, *map(self._lesson, shown)]
+
+    def _lesson(self, entry: Found) -> Table:
+        """The seen cells of a lexeme with a new vowel, and all the cells of any other.
+
+        The subjunctive `verlöre` shows in a text, while `agierte` hides behind the indicative. Seen cells alone would
+        teach that all subjunctives change their vowel.
+        """
+        vowels = self._seed_links.alphabet.vowels
+        irregular = any(edges_of(entry.lemma, form, vowels).changes_vowel for form in entry.seen)
+        return Table(entry.lemma, {tags: (entry.forms[tags],) for tags in (entry.shown if irregular else entry.forms)})
 
     def _seeds_of(self, kind: Kind) -> list[Table]:
         lemmas = set(kind.lemmas)
