@@ -7,13 +7,15 @@ from made_up_languages import LANGUAGES, circumfixing, cyrillic, harmonising, ro
 from support import ENV, fstmorph, hfst_lookup, lines, readings
 
 from fstmorph.compiler.cascade import analyser_tier, generator_tier
-from fstmorph.compiler.guesser import TightSettings, tight_guesser
+from fstmorph.compiler.guesser import TightSettings, tight_analyser
 from fstmorph.compiler.guesser.transducer import compile_tries
 from fstmorph.core.tables import Table
 from fstmorph.core.tiers import GUESSED, LISTED
+from fstmorph.learn.rules.form_endings import ReadingSettings
 from fstmorph.learn.rules.inflection import InflectionSettings, inflection_tries
 from fstmorph.learn.rules.model import learn
-from fstmorph.learn.rules.readings import ReadingSettings, learn_readings
+from fstmorph.learn.rules.readings import learn_readings
+from fstmorph.learn.rules.split import split_tables
 
 pytestmark = pytest.mark.usefixtures("stock_tools")
 
@@ -29,10 +31,11 @@ def build(folder, tables, *options, **process):
     return folder / "model"
 
 
+@pytest.mark.parametrize("learner", ["rules", "mrf"])
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_hfst_lookup_inflects_and_analyses_listed_and_unseen_words(language, tmp_path):
+def test_hfst_lookup_inflects_and_analyses_listed_and_unseen_words(language, learner, tmp_path):
     tables = tables_of(language, 170)
-    model = build(tmp_path, tables[:150])
+    model = build(tmp_path, tables[:150], "--learner", learner)
     cells = [(spelled(t.lemma, tags), form, n < 150) for n, t in enumerate(tables) for tags, (form,) in t.cells.items()]
     first_tier = "-C", "priority-union"
     generated = hfst_lookup(model / "generator.hfstol", [analysis for analysis, _, _ in cells], *first_tier)
@@ -113,10 +116,10 @@ def test_a_build_does_not_depend_on_hash_order_or_threads(tmp_path):
     assert json.loads(manifests[0].read_bytes())["files"] == json.loads(manifests[1].read_bytes())["files"]
 
 
-def test_the_tight_guesser_says_little_and_leaves_strange_words_alone(tmp_path):
-    guesser = tight_guesser(tables_of(circumfixing, 400), TightSettings(most_lines=2))
+def test_the_tight_analyser_says_little_and_leaves_strange_words_alone(tmp_path):
+    analyser = tight_analyser(split_tables(tables_of(circumfixing, 400)), TightSettings(most_lines=2))
     path = tmp_path / "guesser.hfstol"
-    path.write_bytes(analyser_tier(GUESSED, guesser.analyser).hfstol)
+    path.write_bytes(analyser_tier(GUESSED, analyser).hfstol)
     found = hfst_lookup(path, ["geleakt", "Привет", "wow", "chillte"])
     assert {word: answers[0][0] for word, answers in found.items()} == {
         "geleakt": "leaken+V+PTCP+GUESS",

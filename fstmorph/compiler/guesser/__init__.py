@@ -1,33 +1,26 @@
 """Guessers: transducers that analyse and inflect words which no table lists.
 
-    guesser = tight_guesser(tables)
-    guesser.analyser     # geleakt -> leaken+V.PTCP+PST
-    guesser.generator    # leaken+V.PTCP+PST -> geleakt
+    guessing_analyser(splits)    # geleakt -> leaken+V.PTCP+PST
+    guessing_generator(model)    # leaken+V.PTCP+PST -> geleakt
 
 Both accept any string. The cascade adds the mark and the weight of their tier.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 from fstmorph.compiler.guesser.transducer import compile_tries
 from fstmorph.core.fst import Fst
-from fstmorph.core.tables import Table
 from fstmorph.core.tags import Tags
+from fstmorph.learn.rules.form_endings import ReadingSettings
 from fstmorph.learn.rules.inflection import InflectionSettings, inflection_tries
 from fstmorph.learn.rules.model import Model, ModelSettings
-from fstmorph.learn.rules.readings import ReadingSettings, learn_readings
-from fstmorph.learn.rules.split import Split, split_tables
+from fstmorph.learn.rules.readings import learn_readings
+from fstmorph.learn.rules.split import Split
 from fstmorph.progress import step
 
 EVERY_READING = ReadingSettings()
 EVERY_RULE = InflectionSettings()
-
-
-class Guesser(NamedTuple):
-    analyser: Fst
-    generator: Fst
 
 
 @dataclass(frozen=True)
@@ -40,11 +33,6 @@ class TightSettings:
     # The tags of a word that stays as it is for want of evidence: in lower case, and capitalised.
     unknown_tags: Tags = ("X",)
     name_tags: Tags = ("PROPN",)
-
-
-def tight_guesser(tables: Sequence[Table], settings: TightSettings = TightSettings()) -> Guesser:
-    splits = split_tables(tables)
-    return Guesser(tight_analyser(splits, settings), tight_generator(splits))
 
 
 def tight_analyser(splits: Sequence[Split], settings: TightSettings) -> Fst:
