@@ -28,6 +28,13 @@ def test_vowels_and_their_harmony_are_found():
     assert state_after("kalikeli") == state_after("pulikeli") != state_after("kylikeli")
 
 
+@pytest.mark.parametrize(
+    ("words", "vowels"), [("tata toto titi tatot ketut nitet", "aeiou"), ("тата тото тити татот кетут нитет", "аеиоу")]
+)
+def test_a_consonant_with_most_neighbours_is_no_vowel(words, vowels):
+    assert find_vowels(words.split()) == set(vowels)
+
+
 def test_tables_are_ranked_and_their_weights_are_probabilities():
     ranked = learn(verbs()).predict("ringen", count=5)
     assert [prediction.table.cells[PAST] for prediction in ranked] == [("rang",), ("ringte",)]

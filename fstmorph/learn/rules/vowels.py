@@ -3,11 +3,15 @@
 In `banana`, `a` has more neighbours than any other letter, so it is a vowel, and its neighbours probably are not.
 """
 
+import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
 # A letter counts only if it touches this many times more consonants than vowels.
 MARGIN = 1.3
+BUSIEST = 8
+_VOWEL_NAME = re.compile(r"LETTER [AEIOU]+\b")
 
 
 def find_vowels(words: Iterable[str]) -> frozenset[str]:
@@ -20,9 +24,18 @@ def find_vowels(words: Iterable[str]) -> frozenset[str]:
         if one != other and " " not in (one, other):
             touching.setdefault(one, Counter())[other] += count
             touching.setdefault(other, Counter())[one] += count
+    found = _avoiding_each_other(touching, [])
+    # A start from a consonant swaps the classes. Unicode's names for the busiest letters can show that.
+    busiest = sorted(touching, key=lambda letter: touching[letter].total())[-BUSIEST:]
+    named = [letter for letter in busiest if _VOWEL_NAME.search(unicodedata.name(letter, ""))]
+    return found if 2 * len(found.intersection(named)) > len(named) else _avoiding_each_other(touching, named)
+
+
+def _avoiding_each_other(touching: dict[str, Counter[str]], certain: list[str]) -> frozenset[str]:
     surplus = {letter: float(counts.total()) for letter, counts in touching.items()}
-    vowels = set()
-    while surplus and surplus[vowel := max(surplus, key=surplus.__getitem__)] > 0:
+    vowels, waiting = set(), list(certain)
+    while waiting or max(surplus.values(), default=0) > 0:
+        vowel = waiting.pop() if waiting else max(surplus, key=surplus.__getitem__)
         vowels.add(vowel)
         del surplus[vowel]
         for letter, count in touching[vowel].items():
