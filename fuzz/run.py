@@ -36,7 +36,7 @@ SMALL_LIMITS = {
     "stemmer.py": {"MAX_GAPS": 3},
     "spellings/prefixes.py": {"NUMBER_BITS": 3, "MAX_PREFIXES": 8, "ROOM_FOR_A_WORD": 6},
 }
-HANG_SECONDS = 20
+HANG_SECONDS = 60
 
 
 def main() -> int:
