@@ -10,7 +10,7 @@ INSTALLED := .venv/installed
 COMPILED := .venv/compiled
 HOT_SOURCES := $(shell grep -rlx --include='*.py' 'import cython' fstmorph) $(shell find fstmorph -name '*.pxd')
 
-.PHONY: analyser analyzer test lint bench accuracy
+.PHONY: analyser analyzer test lint bench accuracy fuzz
 
 analyser analyzer: $(COMPILED)
 	$(BIN)/fstmorph build '$(LANGUAGE_CODE)'
@@ -27,6 +27,10 @@ lint: $(COMPILED)
 
 bench: analyser
 	$(BIN)/python benchmarks/speed.py $(DATA)
+
+fuzz: $(COMPILED)
+	$(BIN)/pip install --quiet atheris
+	$(BIN)/python fuzz/run.py
 
 accuracy: analyser
 	@test -n '$(DATA)' || { echo 'Say where the data sets are: make accuracy DATA=FOLDER (see docs/figures.md).' >&2; exit 1; }

@@ -7,9 +7,9 @@ from math import sqrt
 from statistics import NormalDist
 from typing import NamedTuple
 
+from fstmorph.core.align import changes
 from fstmorph.core.tables import Table
 from fstmorph.core.tags import Tags
-from fstmorph.learn.align import changes
 from fstmorph.runtime.analyser import Analyser
 
 CONFIDENCE = 0.95

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from fstmorph.core.align import changes
 from fstmorph.core.tables import Table
-from fstmorph.learn.align import changes
 
 MOST_TABLES = 500
 # An affix must be in this share of the tables of its part of speech.

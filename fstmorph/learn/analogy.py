@@ -5,8 +5,8 @@
 A word that ends in the whole model is the model with a first part, which stays in front: `mit` + `genommen`.
 """
 
+from fstmorph.core.align import shared_start
 from fstmorph.core.tables import Table
-from fstmorph.learn.align import shared_start
 
 
 def inflect_like(lemma: str, model: Table) -> Table | None:

@@ -9,10 +9,10 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from fstmorph.core.align import shared_start
 from fstmorph.core.tables import Table
 from fstmorph.core.tags import parse_tags
 from fstmorph.language import Attestation, Particles
-from fstmorph.learn.align import shared_start
 from fstmorph.learn.analogy import capitalised, distinct_forms, forms_like, inflect_like, with_forms
 from fstmorph.learn.growth import Growth, split_optional
 from fstmorph.learn.inventory import Lexeme

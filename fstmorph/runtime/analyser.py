@@ -13,6 +13,9 @@ from fstmorph.runtime.tools import Tools, Transducers
 if TYPE_CHECKING:
     from fstmorph.runtime.phonetiser import Pronunciation
 
+# Compiled code takes no subclass of str, such as NumPy's. Unlike str(), this refuses what is no text.
+_plain = str.__str__
+
 
 class Analyser:
     """A build, or one .hfstol file, mapped into memory.
@@ -34,21 +37,21 @@ class Analyser:
 
     def analyse(self, word: str) -> list[Analysis]:
         """The readings from the first tier that has any, best first."""
-        return self.tools.lookup.analyse(word)
+        return self.tools.lookup.analyse(_plain(word))
 
     analyze = analyse
 
     def generate(self, lemma: str, tags: str | Sequence[str]) -> list[str]:
         """The forms for features in any order, such as `N;DAT;PL`, best first. A noun's gender may be left out."""
-        return [form.text for form in self.tools.generation.forms(lemma, _as_tags(tags))]
+        return [form.text for form in self.tools.generation.forms(_plain(lemma), _as_tags(tags))]
 
     def inflect(self, lemma: str, tags: str | Sequence[str] = ()) -> list[Form]:
         """The lemma's table, or its cells with the given features, likeliest first."""
-        return self.tools.generation.table(lemma, _as_tags(tags))
+        return self.tools.generation.table(_plain(lemma), _as_tags(tags))
 
     def stem(self, word: str) -> str:
         """The best lemma, or the word itself if it has no analysis."""
-        return self.tools.stemmer.stem_word(word)
+        return self.tools.stemmer.stem_word(_plain(word))
 
     def stem_words(self, words: Iterable[str]) -> list[str]:
         return self.tools.stemmer.stem_words(_several(words, "stem_words"))
@@ -65,11 +68,11 @@ class Analyser:
 
     def segment(self, word: str) -> list[str]:
         """The morphs, which spell the word."""
-        return list(self.tools.segmenter.segmentations(word, 1)[0])
+        return list(self.segmentations(word, 1)[0])
 
     def segmentations(self, word: str, most: int = 9) -> list[tuple[str, ...]]:
         """Ways to cut the word into morphs, best first."""
-        return self.tools.segmenter.segmentations(word, most)
+        return self.tools.segmenter.segmentations(_plain(word), most)
 
     def conflate(self, words: Iterable[str]) -> list[list[str]]:
         """The distinct words in classes that share their best lemma, all in the order of first appearance."""
@@ -81,18 +84,18 @@ class Analyser:
 
     def phonetise(self, word: str) -> list[str]:
         """The phones of the likeliest pronunciation."""
-        return self.tools.phonetiser.phonetise_words([word])[0].split()
+        return self.tools.phonetiser.phonetise_words([_plain(word)])[0].split()
 
     def pronunciations(self, word: str, most: int = 5) -> "list[Pronunciation]":
         """The likeliest pronunciations, best first."""
-        return self.tools.phonetiser.pronunciations(word, most)
+        return self.tools.phonetiser.pronunciations(_plain(word), most)
 
     def normalise(self, word: str) -> str:
         """The modern spelling."""
         return self.normalise_words([word])[0]
 
     def normalise_words(self, words: Iterable[str]) -> list[str]:
-        return self.tools.normaliser.normalise_words(_several(words, "normalise_words"))
+        return self.tools.normaliser.normalise_words(list(map(_plain, _several(words, "normalise_words"))))
 
 
 def _several(words: Iterable[str], method: str) -> Iterable[str]:

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
+from fstmorph.core.align import changes
 from fstmorph.core.analysis import Analysis
 from fstmorph.core.tiers import GUESSED, LISTED
-from fstmorph.learn.align import changes
 from fstmorph.runtime.lookup import Lookup
 
 Cuts = frozenset[int]

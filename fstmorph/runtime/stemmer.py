@@ -50,7 +50,7 @@ class Stemmer:
         return self.known_words.get(word) or self.stem_words((word,))[0]
 
     def stem_words(self, words: Iterable[str]) -> list[str]:
-        lemmas: list[str] = list(words)
+        lemmas: list = list(words)
         places: list[int] = []
         i: cython.Py_ssize_t
         for i in range(len(lemmas)):
@@ -58,6 +58,7 @@ class Stemmer:
             if lemma is not None:
                 lemmas[i] = lemma
                 continue
+            lemmas[i] = str.__str__(lemmas[i])
             places.append(i)
             if len(places) == MAX_GAPS:
                 self._stem_new_words(lemmas, places)

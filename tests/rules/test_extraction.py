@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from made_up_languages import separable, table, tables_of, verbs
 
+from fstmorph.core.align import changes
 from fstmorph.core.tables import Table
-from fstmorph.learn.align import changes
 from fstmorph.learn.rules.extract import Rule, apply_rules, extract_rules
 from fstmorph.learn.rules.split import MOVED, Edge, split_tables
 

@@ -3,6 +3,7 @@ import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 from support import output
 
@@ -92,3 +93,13 @@ def test_many_new_words_get_the_lemmas_that_they_get_singly(toy):
     assert expected[0] == "0-Haus"
     assert fstmorph.load(toy).stem_words(words) == expected
     assert fstmorph.load(toy).stem_text(" ".join(words)).split() == expected
+
+
+def test_words_may_come_from_numpy(model):
+    words = np.array(["Häusern", "ging"])
+    for call in "analyse", "stem", "inflect", "segment", "normalise":
+        assert getattr(model, call)(words[0]) == getattr(model, call)("Häusern")
+    assert model.stem_words(words) == model.stem_words(words.tolist()) == ["Haus", "gehen"]
+    assert model.conflate(words) == [["Häusern"], ["ging"]]
+    with pytest.raises(TypeError):
+        model.stem_words([None])

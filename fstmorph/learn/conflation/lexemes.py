@@ -9,8 +9,8 @@ from functools import cache
 from math import log
 from typing import NamedTuple
 
+from fstmorph.core.align import changes
 from fstmorph.core.patterns import NOTHING, Pattern
-from fstmorph.learn.align import changes
 
 # The stem is the part of the lemma that this share of the words have.
 STEM_SHARE = 0.75

@@ -10,7 +10,7 @@ import cython
 import numpy as np
 from cython.cimports.libc.math import exp
 
-from fstmorph.learn.align import changes
+from fstmorph.core.align import changes
 from fstmorph.learn.mrf.edits import Alphabet
 
 LONGEST_CONTEXT = cython.declare(cython.int, 5)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from fstmorph.learn.align import changes
+from fstmorph.core.align import changes
 
 
 class Edges(NamedTuple):

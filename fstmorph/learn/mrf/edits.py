@@ -11,7 +11,7 @@ import cython
 from cython.cimports.fstmorph.learn.mrf.edits import COPY, DELETE, INSERT, RECALL, REPEAT
 from cython.cimports.fstmorph.learn.mrf.weights import mix
 
-from fstmorph.learn.align import changes
+from fstmorph.core.align import changes
 
 LONGEST_INSERTION = cython.declare(cython.int, 60)
 

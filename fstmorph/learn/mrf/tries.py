@@ -8,9 +8,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from fstmorph.core.align import shared_start
 from fstmorph.core.tables import Table
 from fstmorph.core.tags import Tags
-from fstmorph.learn.align import shared_start
 from fstmorph.learn.mrf.edits import Alphabet
 from fstmorph.learn.rules.split import MOVED, split_tables
 from fstmorph.learn.rules.tries import Branch, EdgeTries, Line, Opening, Tracker, longest_suffix, without_repeats

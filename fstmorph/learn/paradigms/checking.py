@@ -16,9 +16,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from fstmorph.core.align import changes, shared_start
 from fstmorph.core.tables import Table
 from fstmorph.core.tags import Tags
-from fstmorph.learn.align import changes, shared_start
 from fstmorph.learn.paradigms.patterns import LEMMA, Pattern, by_part_of_speech, fold, with_lemma
 from fstmorph.learn.paradigms.stems import find_stems
 from fstmorph.learn.paradigms.templates import bindings, fillers, slot

@@ -11,7 +11,7 @@ from functools import lru_cache
 from itertools import repeat
 from operator import sub
 
-from fstmorph.learn.align import shared_start
+from fstmorph.core.align import shared_start
 
 MAX_TIES = 16
 # The longest common subsequence of many strings is NP-hard. The search is exact until a step has more states than this.

@@ -9,7 +9,7 @@ drang    dr a ng
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from fstmorph.learn.align import Change, changes
+from fstmorph.core.align import Change, changes
 
 
 class Rule(NamedTuple):

@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fstmorph.core.align import shared_start
 from fstmorph.core.tags import Tags
-from fstmorph.learn.align import shared_start
 from fstmorph.learn.rules.split import Edge, Split
 
 MOST_DONORS = 400

@@ -10,9 +10,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from fstmorph.core.align import shared_start
 from fstmorph.core.tags import Tags, format_tags, parse_tags
 from fstmorph.errors import ModelError
-from fstmorph.learn.align import shared_start
 from fstmorph.learn.rules.split import Edge, Split, head_parts, join
 
 RECORD_FILE = "rules.json"

@@ -7,8 +7,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from fstmorph.core.align import shared_start
 from fstmorph.core.tags import Tags
-from fstmorph.learn.align import shared_start
 from fstmorph.learn.rules.split import Split, head_parts
 
 MOST_HEADS = 300
