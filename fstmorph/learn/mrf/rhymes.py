@@ -24,7 +24,9 @@ RHYME, AGREEMENT = 0.3, 0.15
 class Rhymes:
     def __init__(self, links: Links) -> None:
         self._links, self._sounds = links, Sounds(links.alphabet.vowels)
-        self._changes, self._by_rhyme, self._beside = map(cache, (self._find_changes, self._tally, self._tally_beside))
+        self._changes = cache(self._find_changes)
+        self._by_rhyme = cache(self._tally)
+        self._beside = cache(self._tally_beside)
         self._rhymes = lru_cache(maxsize=1024)(self._find_rhymes)
 
     def weigh(self, known: Mapping[Tags, str], target: Tags, forms: Sequence[str]) -> list[float]:
