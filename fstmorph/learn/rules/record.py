@@ -8,6 +8,7 @@ finds the head `-` to `ge-` and the tail `-en` to `-t`, with `haken, gehakt` as 
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from heapq import nsmallest
 from typing import NamedTuple
 
 from fstmorph.core.align import shared_start
@@ -126,15 +127,18 @@ def _trimmed(old: str, new: str) -> tuple[str, str]:
 def _support(old: str, new: str, having: list[tuple[Inflection, int]], lemma: str, step: int, count: int) -> Support:
     """`step` is 1 to compare words from the front, and -1 from the back."""
     edge_first = lemma.lower()[::step]
-    ranked = sorted(
-        (-shared_start(edge_first, word.lower()[::step]), len(word), word, number)
-        for number, (inflection, _) in enumerate(having)
-        for word in inflection.lemmas
+    ranked = nsmallest(
+        count,
+        (
+            (-shared_start(edge_first, word.lower()[::step]), len(word), word, number)
+            for number, (inflection, _) in enumerate(having)
+            for word in inflection.lemmas
+        ),
     )
     witnesses = []
-    for shared, _, word, number in ranked[:count]:
+    for shared, _, word, number in ranked:
         (cells, head, tail, _), slot = having[number]
         witnesses.append(
             Witness(word, Split(word, "", cells, head, tail).forms()[slot], lemma[::step][:-shared][::step])
         )
-    return Support(old, new, len(ranked), witnesses)
+    return Support(old, new, sum(len(inflection.lemmas) for inflection, _ in having), witnesses)
