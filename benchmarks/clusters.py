@@ -1,4 +1,4 @@
-"""The figures in docs/raw-text.md.
+"""The figures in docs/figures.md.
 
     python benchmarks/clusters.py DATA [bibles] [speed] [plays]
 

@@ -1,4 +1,4 @@
-"""The figures in docs/paradigms.md.
+"""The figures in docs/figures.md.
 
     python benchmarks/paradigms.py DATA [clustering] [conjugations] [typos] [filling] [mrf]
 

@@ -1,4 +1,4 @@
-"""The figures in docs/segmentation.md.
+"""The figures in docs/figures.md.
 
     python benchmarks/segments.py DATA [learners] [guidance] [speed] [morfessor]
 
