@@ -47,10 +47,15 @@ def test_a_known_cell_draws_the_others_into_its_class(past, participle):
 def test_listed_lemmas_show_which_runs_of_sounds_are_avoided():
     def surplus(lemmas):
         oddness = Phonotactics(TABLES, lemmas, VOWELS).oddness
-        return oddness("regnte") - oddness("regnete")
+        return oddness("regnen", "regnte") - oddness("regnen", "regnete")
 
     assert surplus(LEMMAS) > surplus([]) + 1
     assert surplus([*LEMMAS, *(lemma[:-2] + "ten" for lemma in LEMMAS)]) < 0.5
+
+
+def test_an_odd_lemma_does_not_count_against_its_forms():
+    oddness = Phonotactics(TABLES, LEMMAS, VOWELS).oddness
+    assert oddness("agntmalen", "agntmalte") == oddness("malen", "malte") < oddness("malen", "agntmalte")
 
 
 def test_a_form_that_no_seed_rhymes_with_is_made_pronounceable():

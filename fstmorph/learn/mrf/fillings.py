@@ -123,7 +123,7 @@ class Filler:
         weights = {}
         for form, rhyme in zip(forms, self._rhymes.weigh(known, tags, forms), strict=True):
             edits = log((found.get(form) or self._transducer.probability(lemma, tags, form)) + IMPOSSIBLE)
-            prices = UNHEARD * (form not in precedents) + ODDNESS * self._phonotactics.oddness(form)
+            prices = UNHEARD * (form not in precedents) + ODDNESS * self._phonotactics.oddness(lemma, form)
             weights[form] = FIRMNESS * (TRANSDUCER * edits + rhyme - prices)
         return probabilities(weights)
 

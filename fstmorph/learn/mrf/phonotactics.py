@@ -28,10 +28,13 @@ class Phonotactics:
         words = {*islice(forms, MOST_WORDS), *islice(chain((table.lemma for table in tables), lemmas), MOST_WORDS)}
         self._letters, self._manners = _Gaps(words), _Gaps(map(self._sounds.manners, words))
 
-    def oddness(self, word: str) -> float:
-        """In nats."""
-        letters = LETTER_PAIRS * self._letters.within(word, 2) + LETTER_TRIPLES * self._letters.within(word, 3)
-        return letters + MANNER_TRIPLES * self._manners.within(self._sounds.manners(word), 3)
+    def oddness(self, lemma: str, form: str) -> float:
+        """In nats. The lemma's own runs are free, or a form would gain by dropping the odd part of a foreign word."""
+        return (
+            LETTER_PAIRS * self._letters.added(lemma, form, 2)
+            + LETTER_TRIPLES * self._letters.added(lemma, form, 3)
+            + MANNER_TRIPLES * self._manners.added(self._sounds.manners(lemma), self._sounds.manners(form), 3)
+        )
 
 
 class _Gaps(dict[str, float]):
@@ -41,8 +44,9 @@ class _Gaps(dict[str, float]):
         self._counts = Counter(run for word in words for size in (1, 2, 3) for run in _runs(word, size))
         self._counts[""] = sum(count for run, count in self._counts.items() if len(run) == 1)
 
-    def within(self, word: str, size: int) -> float:
-        return sum(map(self.__getitem__, _runs(word, size)))
+    def added(self, lemma: str, form: str, size: int) -> float:
+        had = EDGE + lemma + EDGE
+        return sum(self[run] for run in _runs(form, size) if run not in had)
 
     def __missing__(self, run: str) -> float:
         expected = self._counts[run[:-1]] * self._counts[run[1:]] / (self._counts[run[1:-1]] or 1)
