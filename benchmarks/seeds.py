@@ -1,4 +1,4 @@
-"""The figures for German verbs from 50 tables in docs/few-tables.md.
+"""The figures for German verbs from 50 tables in docs/figures.md.
 
     python benchmarks/seeds.py DATA [curve] [discovery] [--draws N]
 

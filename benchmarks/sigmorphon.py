@@ -1,4 +1,4 @@
-"""The CoNLL-SIGMORPHON 2017 figures in docs/few-tables.md.
+"""The CoNLL-SIGMORPHON 2017 figures in docs/figures.md.
 
     python benchmarks/sigmorphon.py DATA task1|task2 [SIZE...] [LANGUAGE...]
 
