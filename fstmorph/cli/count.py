@@ -8,7 +8,7 @@ from fstmorph import Analyser, load
 from fstmorph.cli.files import name_of, read_text, write
 from fstmorph.cli.jobs import add_job_arguments, for_each_answer
 from fstmorph.cli.options import Commands, add_command, add_filter_arguments
-from fstmorph.integrations.counting import count_text
+from fstmorph.runtime.counting import count_text
 from fstmorph.runtime.streams import decoded, gathered
 
 # The larger a piece, the more of it repeats.

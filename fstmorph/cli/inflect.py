@@ -33,7 +33,7 @@ def inflect(options: Namespace) -> None:
 
 
 def _fields(line: str, name: str, number: int) -> tuple[str, str, str]:
-    lemma, second, tags, *_ = [field.strip() for field in f"{line}\t\t".split("\t")]
+    lemma, second, tags, *_ = map(str.strip, f"{line}\t\t".split("\t"))
     if (";" in lemma and looks_like_tags(lemma)) or (tags and ";" in second and ";" not in tags):
         raise InputError(f"{name}, line {number}: expected a lemma, a form and tags, in that order, with tabs between.")
     return lemma, second, tags

@@ -13,7 +13,7 @@ _FEATURE = re.compile(r"(?:[^;(]|\((?:[^()]|\([^()]*\))*\)|\()+")
 
 def parse_tags(text: str) -> Tags:
     """The features of `N;DAT;PL`, in the order given."""
-    return tuple(feature for match in _FEATURE.findall(text) if (feature := match.strip()))
+    return tuple(filter(None, map(str.strip, _FEATURE.findall(text) if "(" in text else text.split(";"))))
 
 
 def format_tags(tags: Tags) -> str:

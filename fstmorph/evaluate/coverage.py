@@ -10,6 +10,7 @@ from fstmorph.core.analysis import Analysis
 from fstmorph.core.tags import feature_symbol
 from fstmorph.core.tiers import GUESSED
 from fstmorph.runtime.analyser import Analyser
+from fstmorph.runtime.counting import count_tokens
 
 NO_TIER = "none"
 
@@ -41,11 +42,7 @@ def count_stretches(pieces: Iterable[bytes]) -> Counter[bytes]:
 
 
 def count_words(model: Analyser, stretches: Counter[bytes]) -> Counter[str]:
-    words: Counter[str] = Counter()
-    for stretch, count in stretches.items():
-        for token in model.tools.stemmer.tokens(stretch):
-            words[token.word] += count
-    return words
+    return count_tokens(model, stretches, lemmas=False)
 
 
 def merged(words: Counter[str], variants: Mapping[str, str]) -> Counter[str]:

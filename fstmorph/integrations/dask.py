@@ -16,11 +16,11 @@ from typing import Any, TypeVar
 from uuid import uuid4
 
 from fstmorph.errors import FstmorphError, ModelError
-from fstmorph.integrations.counting import count_text
 from fstmorph.integrations.extras import importing
 from fstmorph.integrations.models import Model, opened
 from fstmorph.integrations.ordered import in_order
 from fstmorph.runtime.analyser import Analyser
+from fstmorph.runtime.counting import count_text
 
 with importing("dask[distributed]", "dask"):
     from distributed import Client, KilledWorker, Worker, WorkerPlugin, get_worker

@@ -25,22 +25,21 @@ class Generation:
         self._features = set(self._symbols)
         self._by_upper_case = {feature.upper(): feature for feature in sorted(self._features, reverse=True)}
         self._cells = lru_cache(maxsize=64)(self._find_cells)
+        self._query = lru_cache(maxsize=1024)(self._make_query)
 
     def forms(self, lemma: str, tags: Tags) -> list[Form]:
         """The forms of the cell, best first. If no cell has just these features, those of all that include them."""
-        tags = tuple(self._spelling(feature) for feature in tags if feature not in MARKS or feature in self._features)
-        if not self._features.issuperset(tags):
+        try:
+            symbols, wanted, allowed = self._query(tags)
+        except KeyError:
             return []
-        analysis = lemma + "".join(self._symbols[feature] for feature in tags)
-        wanted = frozenset(tags)
-        optional = INHERENT_IN_NOUNS if wanted & NOUNS else frozenset()
         for tier in self._tiers:
-            found = self._lookup.forms(tier, analysis, False) or [
-                form for features, form in self._cells(tier, lemma) if wanted <= features <= wanted | optional
+            found = self._lookup.forms(tier, lemma + symbols, False) or [
+                form for features, form in self._cells(tier, lemma) if wanted <= features <= allowed
             ]
             if found:
-                return _distinct(found)
-        return _distinct([form for form in self.table(lemma, tags) if wanted.issubset(form.tags)])
+                return _distinct(found) if found[1:] else found
+        return _distinct([form for form in self.table(lemma, tuple(wanted)) if wanted.issubset(form.tags)])
 
     def forms_of_analysis(self, analysis: str) -> list[Form]:
         """As `forms`, for `Haus+N+DAT+PL`, or for whatever else the transducer reads as it stands."""
@@ -69,6 +68,13 @@ class Generation:
                     return list({form.tags: form for form in reversed(found)}.values())[::-1]
                 return found
         return []
+
+    def _make_query(self, tags: Tags) -> tuple[str, frozenset[str], frozenset[str]]:
+        """The tags' symbols, the features that a cell must have, and those that it may. KeyError for an unknown one."""
+        tags = tuple(self._spelling(feature) for feature in tags if feature not in MARKS or feature in self._features)
+        wanted = frozenset(tags)
+        allowed = wanted | INHERENT_IN_NOUNS if wanted & NOUNS else wanted
+        return "".join([self._symbols[feature] for feature in tags]), wanted, allowed
 
     def _spelling(self, feature: str) -> str:
         return feature if feature in self._features else self._by_upper_case.get(feature.upper(), feature)
