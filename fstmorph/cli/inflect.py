@@ -2,12 +2,13 @@
 
 import sys
 from argparse import Namespace
+from functools import lru_cache
 
 from fstmorph import Analyser, Form, InputError, load
 from fstmorph.cli.files import name_of, read_lines, refuse_csv, write
 from fstmorph.cli.options import Commands, add_command, add_filter_arguments
 from fstmorph.core.cell_order import cell_order
-from fstmorph.core.tags import format_tags
+from fstmorph.core.tags import Tags, format_tags, parse_tags
 from fstmorph.readers.features import looks_like_tags
 from fstmorph.runtime.streams import numbered
 
@@ -39,14 +40,16 @@ def _fields(line: str, name: str, number: int) -> tuple[str, str, str]:
     return lemma, second, tags
 
 
-def _features(typed: str) -> str:
+@lru_cache(maxsize=1024)
+def _features(typed: str) -> Tags:
     """Spaces and commas part them too, where there is no `;`."""
-    return typed if ";" in typed or "(" in typed else ";".join(typed.replace(",", " ").split())
+    return parse_tags(typed) if ";" in typed or "(" in typed else tuple(typed.replace(",", " ").split())
 
 
 def _answer(model: Analyser, lemma: str, second: str, tags: str, drawn: bool) -> str:
     if tags:
-        return f"{lemma}\t{next(iter(model.generate(lemma, _features(tags))), '') if lemma else ''}\t{tags}\n"
+        forms = model.tools.generation.forms(lemma, _features(tags)) if lemma else []
+        return f"{lemma}\t{forms[0].text if forms else ''}\t{tags}\n"
     if not lemma:
         return "\n"
     forms = sorted(model.inflect(lemma, _features(second)), key=lambda form: cell_order(form.tags))

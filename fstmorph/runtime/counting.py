@@ -12,15 +12,12 @@ def count_text(model: Analyser, text: bytes, lemmas: bool = True) -> Counter[str
 
 def count_tokens(model: Analyser, stretch_counts: Counter[bytes], lemmas: bool) -> Counter[str]:
     """Each distinct stretch between spaces is tokenised once, together with all that are as frequent."""
-    stemmer = model.tools.stemmer
     by_count: defaultdict[int, list[bytes]] = defaultdict(list)
     for stretch, count in stretch_counts.items():
         by_count[count].append(stretch)
     counts: Counter[str] = Counter()
     for count, stretches in by_count.items():
-        text = b" ".join(stretches)
-        # This looks all new words up together, and the tokeniser then finds them in its cache.
-        stemmer.stem_bytes(text)
-        found = Counter(map(attrgetter("lemma" if lemmas else "word"), stemmer.tokens(text)))
+        tokens = model.tools.stemmer.tokens(b" ".join(stretches))
+        found = Counter(map(attrgetter("lemma" if lemmas else "word"), tokens))
         counts.update({word: count * times for word, times in found.items()})
     return counts
