@@ -1,5 +1,6 @@
-"""Writes a file so that it is either whole or as it was before."""
+"""Writes a file so that it is either whole or as it was before, and keeps two writers apart."""
 
+import fcntl
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -30,3 +31,14 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     finally:
         if not in_place:
             unfinished.unlink(missing_ok=True)
+
+
+@contextmanager
+def locked(folder: Path, kind: int) -> Iterator[None]:
+    """A folder is locked, since a lock on a file would not outlast its replacement."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, kind)
+        yield
+    finally:
+        os.close(descriptor)

@@ -13,9 +13,10 @@ import numpy as np
 
 from fstmorph.compiler.minimal import StandIns, minimal_transducer
 from fstmorph.core.fst import ARC, WEIGHT_STEPS, Fst, FstBuilder
+from fstmorph.core.letters import folded
 from fstmorph.core.symbols import EPSILON, IDENTITY
 from fstmorph.learn.morphs.grammar import CUT, MorphGrammar
-from fstmorph.learn.morphs.model import JOINERS, MorphModel, folded
+from fstmorph.learn.morphs.model import JOINERS, MorphModel
 
 MOST_STEMS = 3
 # A joined word such as `E-Mail` that was given as a whole is lighter than its pieces.

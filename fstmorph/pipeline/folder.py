@@ -7,13 +7,13 @@ import json
 import os
 import shutil
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 from typing import Any
 
+from fstmorph.atomic import locked
 from fstmorph.compiler.cascade import CompiledTier, joined_hfstol
 from fstmorph.core.formats import ANALYSER_FILE, FORMAT_VERSION, GENERATOR_FILE, LEXICON_FILE, MANIFEST_FILE
 from fstmorph.core.tiers import LISTED
@@ -192,13 +192,3 @@ def _write_durably(path: Path, data: bytes) -> None:
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
-
-
-@contextmanager
-def locked(folder: Path, kind: int) -> Iterator[None]:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        fcntl.flock(descriptor, kind)
-        yield
-    finally:
-        os.close(descriptor)

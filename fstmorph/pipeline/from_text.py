@@ -67,9 +67,8 @@ def _segmented(sources: Sources, signatures: Signatures, words: Sequence[str]) -
 def _vectors(contexts: Contexts | None, words: Sequence[str]) -> Vectors | None:
     if contexts is None:
         return None
-    return Vectors(
-        meaning=word_vectors(contexts.rows(words)[:, NEARBY:]), use=word_vectors(contexts.rows(words)[:, :NEARBY])
-    )
+    rows = contexts.rows(words)
+    return Vectors(meaning=word_vectors(rows[:, NEARBY:]), use=word_vectors(rows[:, :NEARBY]))
 
 
 def _findings(

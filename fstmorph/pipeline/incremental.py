@@ -5,10 +5,9 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from fstmorph.atomic import replacing
+from fstmorph.atomic import locked, replacing
 from fstmorph.errors import InputError
 from fstmorph.learn.acquisition import Memory
-from fstmorph.pipeline.folder import locked
 from fstmorph.pipeline.memory import read_memory, write_memory
 from fstmorph.progress import counted, step
 from fstmorph.readers.corpus import count_texts
@@ -17,7 +16,7 @@ from fstmorph.readers.files import InputFile
 
 
 def continue_learning(path: Path, texts: Sequence[Path], date: str | None = None) -> Memory:
-    # The folder is locked, since the file itself is replaced. A second run waits, and then adds to the first.
+    # A second run waits, and then adds to the first.
     with locked(path.resolve().parent, fcntl.LOCK_EX):
         memory = _opened(path) if path.exists() or not texts else Memory()
         for file in map(InputFile, texts):

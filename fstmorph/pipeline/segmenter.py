@@ -15,10 +15,8 @@ from fstmorph.progress import step
 MORPHS_FILE = "morphs.txt"
 _METHODS: dict[str | None, Method] = {"morphs": "recursive", "signatures": "hints"}
 
-Segmentation = MorphModel
 
-
-def learn_segmentation(sources: Sources, signature_cuts: Mapping[str, tuple[int, ...]]) -> Segmentation:
+def learn_segmentation(sources: Sources, signature_cuts: Mapping[str, tuple[int, ...]]) -> MorphModel:
     """`signature_cuts` are offsets into lower-case words."""
     given = dict(item for word, morphs in sources.segmentations.items() for item in _single_words(word, morphs))
     headwords = [lemma.text for lemma in sources.lemmas]
@@ -26,7 +24,7 @@ def learn_segmentation(sources: Sources, signature_cuts: Mapping[str, tuple[int,
         return learn_morphs(sources.counts, given, headwords, signature_cuts, _METHODS.get(sources.learner, "vote"))
 
 
-def segmenter_files(segmentation: Segmentation) -> dict[str, bytes]:
+def segmenter_files(segmentation: MorphModel) -> dict[str, bytes]:
     with step("Compiling the segmenter"):
         tiers = [
             role_tier("segmenter", LISTED, listed_segmenter(segmentation)),

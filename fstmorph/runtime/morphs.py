@@ -10,6 +10,7 @@ from typing import Any
 
 from fstmorph.core.align import changes
 from fstmorph.core.analysis import Analysis
+from fstmorph.core.letters import folded
 from fstmorph.core.tiers import GUESSED, LISTED
 from fstmorph.runtime.lookup import Lookup
 
@@ -54,7 +55,7 @@ class Morphs:
     def cuts(self, word: str, analysis: Analysis) -> Cuts:
         pos = _pos(analysis)
         stem, cuts = self._stem(analysis.lemma, pos) if analysis.tier != GUESSED.name else self._bare(analysis)
-        cuts = self._inflected(_folded(word), stem, cuts, pos)
+        cuts = self._inflected(folded(word), stem, cuts, pos)
         if "-" in word:
             hyphens = [place for place, letter in enumerate(word) if letter == "-"]
             cuts |= {cut for place in hyphens for cut in (place, place + 1) if 0 < cut < len(word)}
@@ -62,7 +63,7 @@ class Morphs:
 
     def inflection(self, word: str, analysis: Analysis) -> Cuts:
         """Only the cuts around the stem."""
-        return self._inflected(_folded(word), *self._bare(analysis), _pos(analysis))
+        return self._inflected(folded(word), *self._bare(analysis), _pos(analysis))
 
     def _analyse(self, word: str) -> list[Analysis]:
         """In someone else's transducer, the lemma of every part may be another compound."""
@@ -76,7 +77,7 @@ class Morphs:
         return self._without_citation(analysis.lemma, _pos(analysis)), _NO_CUTS
 
     def _without_citation(self, lemma: str, pos: str) -> str:
-        lemma = _folded(lemma)
+        lemma = folded(lemma)
         endings = (end for end in self._citation.get(pos, ()) if lemma.endswith(end) and len(lemma) > len(end) + 1)
         return lemma.removesuffix(next(endings, ""))
 
@@ -137,9 +138,9 @@ class Morphs:
         for suffix, base_pos in self._suffixes.get(pos, ()):
             if stem.endswith(suffix) and len(rest := stem[: -len(suffix)]) >= SHORTEST_ROOT:
                 ways += [(base.weight - len(suffix), suffix, base, 0, rest) for base in self._bases(rest, base_pos)]
-        folded = _folded(lemma)
+        lower = folded(lemma)
         for length in range(1, len(stem) - SHORTEST_ROOT + 1):
-            if stem[:length] in self._prefixes.get(pos, ()) and (base := self._listed(folded[length:], pos)):
+            if stem[:length] in self._prefixes.get(pos, ()) and (base := self._listed(lower[length:], pos)):
                 ways.append((base.weight - length, stem[:length], base, length, stem[length:]))
         for _, affix, base, start, rest in sorted(ways):
             is_root_short = len(base.lemma) == SHORTEST_ROOT
@@ -160,17 +161,11 @@ class Morphs:
 
     def _find_listed(self, lemma: str, pos: str) -> Analysis | None:
         readings = self._analyse_listed(lemma.capitalize())
-        return next((found for found in readings if _pos(found) == pos and _folded(found.lemma) == lemma), None)
+        return next((found for found in readings if _pos(found) == pos and folded(found.lemma) == lemma), None)
 
 
 def _pos(analysis: Analysis) -> str:
     return analysis.tags[0].partition(".")[0] if analysis.tags else ""
-
-
-def _folded(word: str) -> str:
-    """In lower case, letter for letter."""
-    lower = word.lower()
-    return lower if len(lower) == len(word) else "".join(letter.lower()[0] for letter in word)
 
 
 def _longest_first(endings: list[str]) -> list[str]:

@@ -5,7 +5,6 @@ The file is the only truth. It is read again whenever it has changed, so other t
 
 import fcntl
 import json
-import os
 import re
 import tempfile
 import threading
@@ -15,7 +14,7 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from fstmorph.atomic import replacing
+from fstmorph.atomic import locked, replacing
 from fstmorph.core.formats import GOLD_HEADING, GOLD_VERSION
 from fstmorph.core.limits import MAX_WORD_LENGTH
 from fstmorph.errors import InputError
@@ -125,19 +124,13 @@ class Gold:
 
     @contextmanager
     def _current(self) -> Iterator[None]:
-        # The folder is locked, since the file is replaced.
-        folder = os.open(self.path.resolve().parent, os.O_RDONLY)
-        try:
-            with self._lock:
-                fcntl.flock(folder, fcntl.LOCK_EX)
-                stored = self.path.read_bytes() if self.path.exists() else b""
-                if stored != self._stored:
-                    is_empty = stored.decode("utf-8-sig", "replace").strip() in ("", HEADING.strip())
-                    self._rows = [] if is_empty else read_segmentations(self.path)
-                    self._stored, self._is_as_written = stored, is_empty or stored == _contents(self._rows)
-                yield
-        finally:
-            os.close(folder)
+        with self._lock, locked(self.path.resolve().parent, fcntl.LOCK_EX):
+            stored = self.path.read_bytes() if self.path.exists() else b""
+            if stored != self._stored:
+                is_empty = stored.decode("utf-8-sig", "replace").strip() in ("", HEADING.strip())
+                self._rows = [] if is_empty else read_segmentations(self.path)
+                self._stored, self._is_as_written = stored, is_empty or stored == _contents(self._rows)
+            yield
 
     def _line(self, word: str) -> str:
         return line_of(next((row for row in self._rows if row.word == word), None))

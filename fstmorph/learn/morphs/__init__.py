@@ -7,9 +7,10 @@ from typing import Literal
 
 import numpy as np
 
+from fstmorph.core.letters import folded
 from fstmorph.learn.morphs.categories import tagged
 from fstmorph.learn.morphs.guidance import cut_prior, taught_ends, within
-from fstmorph.learn.morphs.model import JOINER, JOINERS, PREFIX, STEM, SUFFIX, Morph, MorphModel, folded, pieces
+from fstmorph.learn.morphs.model import JOINER, JOINERS, PREFIX, STEM, SUFFIX, Morph, MorphModel, pieces
 from fstmorph.learn.morphs.substrings import LONGEST_WORD, Substrings, spans
 from fstmorph.learn.morphs.vote import combined_votes, elected, recursive_votes
 

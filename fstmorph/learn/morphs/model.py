@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
 
+from fstmorph.core.letters import folded
+
 PREFIX, STEM, SUFFIX, JOINER = "prefix", "stem", "suffix", "joiner"
 # These stand between the pieces of `E-Mail` or `New York`, which are learned as words of their own.
 JOINERS = ("-", "\u2010", "\u2011", " ")
@@ -39,12 +41,6 @@ class MorphModel:
     def counts(self) -> Counter[Morph]:
         """How often each morph occurs in the vocabulary."""
         return Counter(morph for morphs in self.words.values() for morph in morphs)
-
-
-def folded(word: str) -> str:
-    """In lower case, letter for letter, so that offsets hold for both."""
-    lower = word.lower()
-    return lower if len(lower) == len(word) else "".join(letter.lower()[0] for letter in word)
 
 
 def pieces(word: str) -> list[str]:
