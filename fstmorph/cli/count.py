@@ -4,15 +4,12 @@ from argparse import Namespace
 from collections import Counter
 from functools import partial
 
-from fstmorph import Analyser, load
+from fstmorph import load
 from fstmorph.cli.files import name_of, read_text, write
 from fstmorph.cli.jobs import add_job_arguments, for_each_answer
 from fstmorph.cli.options import Commands, add_command, add_filter_arguments
-from fstmorph.runtime.counting import count_text
-from fstmorph.runtime.streams import decoded, gathered
-
-# The larger a piece, the more of it repeats.
-PIECE_BYTES = 1 << 22
+from fstmorph.runtime.counting import count_tokens, tallied
+from fstmorph.runtime.streams import decoded
 
 
 def register(commands: Commands) -> None:
@@ -25,11 +22,9 @@ def register(commands: Commands) -> None:
 
 def count(options: Namespace) -> None:
     counts: Counter[str] = Counter()
-    pieces = gathered(map(str.encode, decoded(read_text(options.file), name_of(options.file))), PIECE_BYTES)
-    for_each_answer(options, load(options.model), partial(_count, not options.words), pieces, counts.update)
+    pieces = tallied(map(str.encode, decoded(read_text(options.file), name_of(options.file))))
+    for_each_answer(
+        options, load(options.model), partial(count_tokens, lemmas=not options.words), pieces, counts.update
+    )
     words = sorted(sorted(counts), key=counts.__getitem__, reverse=True)
     write("".join([f"{word}\t{counts[word]}\n" for word in words]).encode())
-
-
-def _count(lemmas: bool, model: Analyser, text: bytes) -> Counter[str]:
-    return count_text(model, text, lemmas)

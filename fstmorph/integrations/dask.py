@@ -49,7 +49,7 @@ class RemoteAnalyser:
 
     def count(self, texts: Iterable[str], lemmas: bool = True) -> Counter[str]:
         """The lemmas, or the words, of a partition."""
-        return count_text(self.here(), "\n".join(texts).encode(errors="replace"), lemmas)
+        return count_text(self.here(), (text.encode(errors="replace") for text in texts), lemmas)
 
     def run(self, work: Callable[[Analyser, Piece], Answer], piece: Piece) -> Answer:
         return work(self.here(), piece)

@@ -17,6 +17,7 @@ from support import ENV, FSTMORPH, fstmorph, refusal
 import fstmorph as package
 from fstmorph.integrations.dask import send, total
 from fstmorph.integrations.ordered import in_processes
+from fstmorph.runtime import counting
 
 PIPES = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
 
@@ -43,6 +44,15 @@ def test_count_agrees_with_the_tokens(toy):
         rows = sorted(counts.items(), key=lambda row: (-row[1], row[0]))
         assert fstmorph("count", toy, options, stdin=text) == "".join(f"{word}\t{count}\n" for word, count in rows)
     assert fstmorph("count", toy) == ""
+
+
+def test_counts_add_up_when_the_tally_starts_afresh(toy, monkeypatch):
+    for name, size in {"MAX_STRETCHES": 50, "PIECE_STRETCHES": 7, "BATCH_BYTES": 20}.items():
+        monkeypatch.setattr(counting, name, size)
+    model, pieces = package.load(toy), [prose(500) + "„Haus“\0Ha\u0308user\u00a0ging", "", "Haus", " " + "x" * 3000]
+    tokens = model.tokens(" ".join(pieces))
+    assert counting.count_text(model, map(str.encode, pieces), True) == Counter(token.lemma for token in tokens)
+    assert counting.count_text(model, map(str.encode, pieces), False) == Counter(token.word for token in tokens)
 
 
 def test_jobs_read_only_a_little_ahead():
