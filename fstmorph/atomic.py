@@ -33,6 +33,15 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             unfinished.unlink(missing_ok=True)
 
 
+def sync_folder(folder: Path) -> None:
+    """Its names reach the disk before any later change does."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
 @contextmanager
 def locked(folder: Path, kind: int) -> Iterator[None]:
     """A folder is locked, since a lock on a file would not outlast its replacement."""

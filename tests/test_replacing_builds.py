@@ -8,14 +8,17 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
 
 import pytest
-from support import ENV, FSTMORPH, ROOT, fstmorph, refusal, run
+from support import ENV, FSTMORPH, ROOT, fstmorph, refusal
 
 import fstmorph as package
 from fstmorph.errors import BuildError
 from fstmorph.pipeline import from_sources
-from fstmorph.pipeline.folder import read_build, write_build
+from fstmorph.pipeline.folder import STAGING, check_destination, read_build, write_build
 from fstmorph.pipeline.user_sources import Choices, read_sources
 from fstmorph.runtime import snapshot
 
@@ -66,20 +69,75 @@ def test_files_that_are_replaced_while_they_are_opened_are_opened_again(builds, 
     assert snapshot.opened_together(folder, dict.fromkeys(contents(folder), opened)) == contents(builds[1])
 
 
-def test_a_kill_between_two_renames_is_reported_and_the_next_build_mends_it(builds, folder, monkeypatch):
-    script = """
-import os, sys
-from fstmorph.pipeline.folder import *
-rename = Path.replace
-Path.replace = lambda *paths: os._exit(9) if paths[0].name == "analyser.hfstol" else rename(*paths)
-write_build(Path(sys.argv[1]), read_build(Path(sys.argv[2])))
-"""
-    assert run(sys.executable, "-c", script, folder, builds[1]).returncode == 9
-    monkeypatch.setattr(snapshot, "_PAUSE_SECONDS", 0)
-    with pytest.raises(package.ModelError, match="killed while it replaced"):
+def killed(step, work, *arguments):
+    """Whether the work came to so many changes on the disk. If so, it is killed before that one."""
+    if not (child := os.fork()):
+        changes = count()
+
+        def watch(event, _):
+            if event in ("open", "os.mkdir", "os.rename", "os.remove", "os.rmdir") and next(changes) == step:
+                os.kill(os.getpid(), signal.SIGKILL)
+
+        try:
+            sys.addaudithook(watch)
+            work(*arguments)
+            os._exit(0)
+        finally:
+            os._exit(1)
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    assert status in (0, -signal.SIGKILL)
+    return bool(status)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.parametrize("next_use", [package.load, read_build, check_destination])
+def test_a_kill_at_any_step_leaves_the_old_build_or_the_new(builds, tmp_path, next_use):
+    first, second = map(read_build, builds)
+    write_build(tmp_path / "old", replace(first, notes={**first.notes, "gone": b"old", "found.tsv": b"old"}))
+    (tmp_path / "old/found.tsv").write_text("corrected")
+    (tmp_path / "old/mine").write_text("mine")
+    second = replace(second, notes={**second.notes, "added": b"new", "found.tsv": b"new"})
+    write_build(shutil.copytree(tmp_path / "old", tmp_path / "new"), second)
+    wholes = [contents(tmp_path / "old"), contents(tmp_path / "new")]
+    assert (wholes[1]["mine"], wholes[1]["found.edited-1.tsv"], "gone" in wholes[1]) == (b"mine", b"corrected", False)
+
+    outcomes = []
+    for step in count():
+        folder = shutil.copytree(tmp_path / "old", tmp_path / str(step))
+        if not killed(step, write_build, folder, second):
+            break
+        # Whoever completes it may be killed too.
+        killed(step % 12, next_use, folder)
+        next_use(folder)
+        outcomes.append(wholes.index({p.name: p.read_bytes() for p in folder.iterdir() if p.name != STAGING}))
+        write_build(folder, second)
+        assert contents(folder) == wholes[1]
+    assert outcomes == sorted(outcomes)
+    assert min(outcomes.count(0), outcomes.count(1)) > len(wholes[0])
+
+
+def test_the_current_folder_can_be_replaced(builds, folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    write_build(Path(), read_build(builds[1]))
+    assert contents(Path()) == contents(builds[1])
+
+
+def test_a_reader_that_cannot_move_a_waiting_build_in_says_so(builds, folder, monkeypatch):
+    def refuse(*_):
+        raise PermissionError(13, "Permission denied")
+
+    shutil.copytree(builds[1], folder / ".fstmorph-pending")
+    with monkeypatch.context() as patch, pytest.raises(package.ModelError, match=r"waits in .* Permission denied"):
+        patch.setattr(Path, "replace", refuse)
         package.load(folder)
-    write_build(folder, read_build(builds[1]))
-    assert contents(folder) == contents(builds[1])
+    assert package.load(folder).normalise("vnd") == "wind"
+
+
+def test_loading_moves_no_files_from_another_folder(builds, folder, tmp_path):
+    (folder / ".fstmorph-pending").symlink_to(other := shutil.copytree(builds[1], tmp_path / "other"))
+    with pytest.raises(package.ModelError, match="is a link"):
+        package.load(folder)
+    assert contents(other) == contents(builds[1])
 
 
 def test_two_builds_that_add_to_one_folder_lose_no_words(builds, folder, monkeypatch):

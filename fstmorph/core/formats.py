@@ -12,6 +12,10 @@ OLD_SPELLINGS_FILE = "old-spellings.bin"
 MANIFEST_FILE = "manifest.json"
 # The compiled spelling rules stay with a build, for the words that `--base` adds.
 SPELLING_FILE = "spelling.hfst"
+# Discovered tables are there to be corrected, so they need not match the manifest.
+EDITABLE_SUFFIX = ".tsv"
+# This is in a build's folder while the new files that it holds take the place of the old ones.
+PENDING_FOLDER = ".fstmorph-pending"
 
 # The first line of a gold file, before its version.
 GOLD_HEADING = "# fstmorph gold"

@@ -13,9 +13,9 @@ from typing import Any
 
 from fstmorph.atomic import replacing
 from fstmorph.core.formats import MANIFEST_FILE
-from fstmorph.errors import InputError, ModelError
+from fstmorph.errors import InputError
 from fstmorph.language import Source
-from fstmorph.pipeline.folder import EDITABLE, read_manifest
+from fstmorph.pipeline.folder import read_files
 from fstmorph.pipeline.sources import fetch
 from fstmorph.progress import counted
 from fstmorph.runtime.locations import INSTALLED_BUILDS, LANGUAGE_CODE
@@ -28,13 +28,13 @@ _CREDITS_FILE = "CREDITS.md"
 
 def write_wheel(build: Path, output: Path, name: str | None, version: str | None, licences: Sequence[Path]) -> Path:
     """Once it is installed, `name` is a MODEL. `licences` are the texts for the user's own sources."""
-    manifest = read_manifest(build)
+    # Only what the manifest lists, so that nothing else in the folder is given away.
+    manifest, files = read_files(build)
     name = name or manifest["settings"].get("code") or build.resolve().name
     if not LANGUAGE_CODE.fullmatch(name):
         raise InputError(f"'{name}' can't name an analyser. Give --name a language code, such as it or it-verbs.")
     if version and not _VERSION.fullmatch(version):
         raise InputError(f"'{version}' is no version. Give one such as 1.0 or 2.1rc1.")
-    files = dict(_build_files(build, manifest))
     # pip leaves a package alone if the version is the same, so by default it follows the contents.
     version = version or f"1+h{hashlib.sha256(files[MANIFEST_FILE]).hexdigest()[:10]}"
     project = "fstmorph_analyser_" + name.lower().replace("-", "_")
@@ -56,17 +56,6 @@ def write_wheel(build: Path, output: Path, name: str | None, version: str | None
             entry.external_attr = 0o100644 << 16
             archive.writestr(entry, data, zipfile.ZIP_DEFLATED, compresslevel=3)
     return wheel
-
-
-def _build_files(build: Path, manifest: dict[str, Any]) -> Iterator[tuple[str, bytes]]:
-    """Only what the manifest lists, so that nothing else in the folder is given away."""
-    yield MANIFEST_FILE, (build / MANIFEST_FILE).read_bytes()
-    for listed, entry in manifest["files"].items():
-        path = build / Path(listed).name
-        data = path.read_bytes()
-        if path.suffix != EDITABLE and hashlib.sha256(data).hexdigest() != entry["sha256"]:
-            raise ModelError(f"{path} does not match its {MANIFEST_FILE}. Build it again.")
-        yield path.name, data
 
 
 def _licences(manifest: dict[str, Any], own: Sequence[Path]) -> Iterator[tuple[str, bytes]]:

@@ -1,28 +1,31 @@
 """A build folder: its files, its manifest, and their replacement in one step."""
 
-import fcntl
 import gzip
 import hashlib
 import json
 import os
 import shutil
-import sys
-from contextlib import ExitStack
 from dataclasses import dataclass, field
-from itertools import count
 from pathlib import Path
 from typing import Any
 
-from fstmorph.atomic import locked
+from fstmorph.atomic import sync_folder
 from fstmorph.compiler.cascade import CompiledTier, joined_hfstol
-from fstmorph.core.formats import ANALYSER_FILE, FORMAT_VERSION, GENERATOR_FILE, LEXICON_FILE, MANIFEST_FILE
+from fstmorph.core.formats import (
+    ANALYSER_FILE,
+    EDITABLE_SUFFIX,
+    FORMAT_VERSION,
+    GENERATOR_FILE,
+    LEXICON_FILE,
+    MANIFEST_FILE,
+    PENDING_FOLDER,
+)
 from fstmorph.core.tiers import LISTED
 from fstmorph.errors import BuildError, ModelError
 from fstmorph.interrupts import interrupts_deferred
-from fstmorph.runtime.snapshot import REPLACING_FILE
+from fstmorph.runtime.replacement import held, move_in, settle
 
 ANALYSER_FOMA, LEXICON_FOMA = "analyser.foma", "lexicon.foma"
-EDITABLE = ".tsv"
 STAGING = ".fstmorph-staging"
 VERSION_KEY = "fstmorph_format"
 
@@ -45,11 +48,12 @@ def check_destination(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     if not os.access(folder, os.W_OK):
         raise BuildError(f"{folder} can't be written to. Choose another folder with -o.")
+    settle(folder)
     _refuse_strangers(folder, [MANIFEST_FILE, ANALYSER_FILE, GENERATOR_FILE, LEXICON_FILE, ANALYSER_FOMA, LEXICON_FOMA])
 
 
 def write_build(folder: Path, build: Build, extends: dict[str, Any] | None = None) -> None:
-    """Write all files aside, and only then rename them over the old ones. Other files in the folder stay.
+    """The folder has the whole of the new build or of the old one, whenever this is stopped. Its other files stay.
 
     A build that adds to the folder's own gives the manifest that it `extends`, which must still be the folder's.
     """
@@ -73,39 +77,39 @@ def write_build(folder: Path, build: Build, extends: dict[str, Any] | None = Non
     files[MANIFEST_FILE] = (json.dumps(manifest, indent=2, ensure_ascii=False) + "\n").encode()
 
     folder.mkdir(parents=True, exist_ok=True)
-    with locked(folder, fcntl.LOCK_EX):
+    with held(folder):
         if extends and extends != read_manifest(folder):
             raise BuildError(f"Another build has replaced {folder} meanwhile. Run this one again, to add to that.")
-        earlier = _refuse_strangers(folder, list(files))
-        staging = folder / STAGING
-        staging.mkdir(exist_ok=True)
-        try:
-            for name, data in files.items():
-                _write_durably(staging / name, data)
-            with interrupts_deferred():
-                _set_edited_tables_aside(folder, earlier)
-                _move_in(staging, folder, list(files), {Path(name).name for name in earlier.keys() - files.keys()})
-        except OSError as error:
-            raise BuildError(f"Can't write to {folder}: {error.strerror}. Any earlier build is unchanged.") from None
-        finally:
-            shutil.rmtree(staging, ignore_errors=True)
+        _refuse_strangers(folder, list(files))
+        _make_pending(folder, files)
+        with interrupts_deferred():
+            sync_folder(folder)
+            move_in(folder)
 
 
 def read_build(folder: Path) -> Build:
-    """The build in the folder, checked against its manifest."""
-    with locked(folder, fcntl.LOCK_SH):
+    manifest, files = read_files(folder)
+    try:
+        analyser = _tiers(manifest["analyser"], files.pop(ANALYSER_FILE), gzip.decompress(files.pop(ANALYSER_FOMA)))
+        generator = _tiers(manifest["generator"], files.pop(GENERATOR_FILE, b""), b"")
+        del files[LEXICON_FILE], files[LEXICON_FOMA], files[MANIFEST_FILE]
+        return Build(analyser, generator, manifest["sources"], manifest["settings"], files)
+    except (KeyError, TypeError):
+        raise _mismatch(folder) from None
+
+
+def read_files(folder: Path) -> tuple[dict[str, Any], dict[str, bytes]]:
+    """The manifest, and the bytes of it and of the files that it lists, checked against it."""
+    with held(folder):
         manifest = read_manifest(folder)
         try:
-            files = {name: (folder / Path(name).name).read_bytes() for name in manifest["files"]}
-            compiled = [name for name in files if not name.endswith(EDITABLE)]
-            if any(_hash(files[name]) != manifest["files"][name]["sha256"] for name in compiled):
-                raise ValueError("a file has changed")
-            analyser = _tiers(manifest["analyser"], files.pop(ANALYSER_FILE), gzip.decompress(files.pop(ANALYSER_FOMA)))
-            generator = _tiers(manifest["generator"], files.pop(GENERATOR_FILE, b""), b"")
-            del files[LEXICON_FILE], files[LEXICON_FOMA]
-            return Build(analyser, generator, manifest["sources"], manifest["settings"], files)
-        except (OSError, ValueError, KeyError, TypeError, AttributeError):
-            raise ModelError(f"The files in {folder} do not match its {MANIFEST_FILE}. Build it again.") from None
+            hashes = {Path(name).name: entry["sha256"] for name, entry in manifest["files"].items()}
+            files = {name: (folder / name).read_bytes() for name in (MANIFEST_FILE, *hashes)}
+        except (OSError, KeyError, TypeError, AttributeError):
+            raise _mismatch(folder) from None
+    if any(_hash(files[name]) != sha256 for name, sha256 in hashes.items() if not name.endswith(EDITABLE_SUFFIX)):
+        raise _mismatch(folder)
+    return manifest, files
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:
@@ -128,19 +132,24 @@ def summary(folder: Path) -> str:
     return "\n".join(lines)
 
 
-def _move_in(staging: Path, folder: Path, names: list[str], obsolete: set[str]) -> None:
-    """The manifest is the last of the names. Should this be killed, the mark keeps lookup from the mixed files."""
-    with ExitStack() as held:
-        # Freeing a large file takes far longer than a rename, and waits while the file is open.
-        for path in filter(Path.is_file, (folder / name for name in (*names, *obsolete))):
-            held.enter_context(path.open("rb"))
-        (folder / REPLACING_FILE).touch()
-        for name in obsolete:
-            (folder / name).unlink(missing_ok=True)
-        # The manifest first: it is what marks the others as ours to replace.
-        for name in reversed(names):
-            (staging / name).replace(folder / name)
-        (folder / REPLACING_FILE).unlink()
+def _make_pending(folder: Path, files: dict[str, bytes]) -> None:
+    staging = folder / STAGING
+    # A builder that was killed may have left one.
+    shutil.rmtree(staging, ignore_errors=True)
+    try:
+        staging.mkdir()
+        for name, data in files.items():
+            _write_durably(staging / name, data)
+        sync_folder(staging)
+        staging.rename(folder / PENDING_FOLDER)
+    except OSError as error:
+        raise BuildError(f"Can't write to {folder}: {error.strerror}. Any earlier build is unchanged.") from None
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
+
+
+def _mismatch(folder: Path) -> ModelError:
+    return ModelError(f"The files in {folder} do not match its {MANIFEST_FILE}. Build it again.")
 
 
 def _joined_foma(tiers: list[CompiledTier]) -> bytes:
@@ -162,25 +171,15 @@ def _tiers(entries: list[dict[str, Any]], hfstol: bytes, foma: bytes) -> list[Co
     return tiers
 
 
-def _refuse_strangers(folder: Path, names: list[str]) -> dict[str, Any]:
-    """Check that no file of these names is someone else's, and return the manifest's entries for our own."""
+def _refuse_strangers(folder: Path, names: list[str]) -> None:
+    """No file of these names may be someone else's."""
     try:
-        ours = {MANIFEST_FILE: {}, **read_manifest(folder).get("files", {})}
+        ours = {MANIFEST_FILE, *read_manifest(folder).get("files", ())}
     except ModelError:
-        ours = {}
+        ours = set()
     for name in names:
         if name not in ours and (folder / name).exists():
             raise BuildError(f"{folder / name} is not from an earlier build. Move it away, or choose another folder.")
-    return ours
-
-
-def _set_edited_tables_aside(folder: Path, earlier: dict[str, Any]) -> None:
-    """Discovered tables are there to be corrected, and corrections must outlive the next build."""
-    for path in list(folder.glob(f"*{EDITABLE}")):
-        if path.name in earlier and _hash(path.read_bytes()) != earlier[path.name].get("sha256"):
-            names = (path.with_suffix(f".edited-{number}{EDITABLE}") for number in count(1))
-            kept = path.rename(next(name for name in names if not name.exists()))
-            print(f"Your edits to {path.name} are kept as {kept}.", file=sys.stderr)
 
 
 def _hash(data: bytes) -> str:

@@ -77,6 +77,6 @@ def test_refusals(build, tmp_path):
     with pytest.raises(InputError, match="no version"):
         write_wheel(build, tmp_path, None, "1-0", [])
     (build / "analyser.hfstol").write_bytes(b"HFST")
-    with pytest.raises(ModelError, match="does not match"):
+    with pytest.raises(ModelError, match="do not match"):
         write_wheel(build, tmp_path, None, None, [])
     assert not list(tmp_path.glob("*.whl"))
