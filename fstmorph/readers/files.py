@@ -45,6 +45,9 @@ class InputFile:
         with self.binary() as stream:
             yield from self.decoded(stream)
 
+    def text(self) -> str:
+        return "".join(self.pieces())
+
     def lines(self) -> Iterator[str]:
         """Without their ends."""
         held: list[str] = []
