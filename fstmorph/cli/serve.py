@@ -1,4 +1,4 @@
-"""`serve`: the workbench, on this machine only."""
+"""`serve`: the workbench, for this user on this machine only."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -29,5 +29,8 @@ def serve(options: Namespace) -> None:
 
     app = make_app(load(options.model), options.gold, options.index)
     with server.listen(options.port) as listener:
-        print(f"The workbench is at {server.address(listener)} until you press Ctrl-C.", flush=True)
-        server.run(app, listener)
+        server.run(app, listener, _announce)
+
+
+def _announce(address: str) -> None:
+    print(f"The workbench is at {address} until you press Ctrl-C.", flush=True)

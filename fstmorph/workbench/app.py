@@ -19,7 +19,6 @@ from fstmorph.errors import FstmorphError, InputError, ModelError
 from fstmorph.runtime.analyser import Analyser
 from fstmorph.workbench.api import Api
 from fstmorph.workbench.gold import ConflictError
-from fstmorph.workbench.guard import Guard
 
 PAGE = Path(__file__).with_name("page")
 # Each thread has its own working memory for lookup, so they are few and they last.
@@ -54,7 +53,7 @@ def make_app(model: Analyser, gold: Path, index: Path | None = None) -> ASGIApp:
         *(_route(name, call, threads) for name, call in calls.items()),
     ]
     faults = (FstmorphError, OSError, HTTPException, msgspec.DecodeError)
-    return Guard(Starlette(routes=routes, exception_handlers=dict.fromkeys(faults, _fault)))
+    return Starlette(routes=routes, exception_handlers=dict.fromkeys(faults, _fault))
 
 
 def _route(name: str, call: Callable[[Any], object], threads: Executor) -> Route:

@@ -18,10 +18,10 @@ TEXT = """Häusern Häusern Häusern Häusern gesagt gesagt gesagt, Zeitungen Ze
 class Server:
     """`fstmorph serve` on a free port."""
 
-    def __init__(self, model, *options, port=0, **process):
-        command = [FSTMORPH, "serve", *map(str, (model, *options, "--port", port))]
+    def __init__(self, model, *options, port=0, program=(FSTMORPH,), **process):
+        command = [*program, "serve", *map(str, (model, *options, "--port", port))]
         self.process = subprocess.Popen(command, env=ENV, stdout=subprocess.PIPE, encoding="utf-8", **process)
-        self.url, self.port = re.search(r"http://127\.0\.0\.1:(\d+)/", self.process.stdout.readline()).group(0, 1)
+        self.url, self.port = re.search(r"http://127\.0\.0\.1:(\d+)/\S*", self.process.stdout.readline()).group(0, 1)
 
     def kill(self):
         self.process.kill()

@@ -1,6 +1,10 @@
 """The JSON API, its guard, and the gold standard on disk."""
 
+import asyncio
+import os
 import resource
+import socket
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
@@ -9,7 +13,10 @@ from support import fstmorph, refusal
 
 from fstmorph import InputError, load
 from fstmorph.readers.segmentations import Segmented, read_segmentations
+from fstmorph.workbench import guard
+from fstmorph.workbench.app import make_app
 from fstmorph.workbench.gold import Gold, checked_row
+from fstmorph.workbench.peers import user_at
 
 HEADING = "# fstmorph gold 1\n"
 
@@ -54,6 +61,32 @@ def test_a_path_spells_its_reading(api, toy):
 def test_other_sites_can_neither_read_nor_write(api, gold, headers):
     assert api.get("search?q=Haus", headers=headers).status_code == 403
     assert api.post("gold/edit", json={"word": "ab", "segments": "a b"}, headers=headers).status_code == 403
+    assert not gold.exists()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems get a secret in the address")
+def test_the_user_of_a_connection_is_known_while_it_is_open():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        with socket.create_connection(listener.getsockname()) as client:
+            ends = client.getsockname(), listener.getsockname()
+            assert user_at(*ends) == os.geteuid()
+            if not os.geteuid():
+                os.fchown(client.fileno(), 1234, -1)
+                assert user_at(*ends) == 1234
+        assert user_at(*ends) is None
+        assert user_at(listener.getsockname(), ("127.0.0.1", 1)) is None
+
+
+@pytest.mark.parametrize("user", [os.geteuid() + 1, None])
+def test_other_users_can_neither_read_nor_write(toy, gold, monkeypatch, user):
+    monkeypatch.setattr(guard, "user_at", lambda *_: user)
+    transport = httpx.ASGITransport(guard.Guard(make_app(load(toy), gold), ""))
+
+    async def statuses():
+        async with httpx.AsyncClient(transport=transport, base_url="http://127.0.0.1/api/") as api:
+            return [(await api.get("gold.tsv")).status_code, (await edit(api, "ab", "a b")).status_code]
+
+    assert asyncio.run(statuses()) == [403, 403]
     assert not gold.exists()
 
 

@@ -1,6 +1,7 @@
 """Each view in a real browser."""
 
 import re
+import sys
 
 from playwright.sync_api import expect
 from support import fstmorph, lines
@@ -63,7 +64,7 @@ def test_rules_and_classes(page, shared_server):
     page.locator("#classes-view select").select_option("V")
     picture = page.get_by_alt_text("classes of V")
     assert picture.evaluate("image => image.naturalWidth") > 300
-    assert "gehen" in page.request.get(shared_server.url + picture.get_attribute("src")[1:]).text()
+    assert "gehen" in page.request.get(shared_server.url + picture.get_attribute("src")).text()
 
 
 def test_signatures_in_a_build_that_has_little_else(page, serve, gold, tmp_path):
@@ -185,6 +186,16 @@ def test_edits_and_their_undoing_survive_a_crash(page, serve, toy, index, gold):
         page.keyboard.press("ControlOrMeta+z")
     expect(page.get_by_role("status")).to_contain_text("Undid the edit of “und”")
     assert gold.read_text("utf-8") == HEADING
+
+
+def test_the_address_has_a_secret_where_the_system_does_not_name_users(page, serve, toy, index, gold):
+    as_on_macos = "import socket; del socket.AF_NETLINK; from fstmorph.cli.main import main; main()"
+    server = serve(toy, "--index", index, "--gold", gold, program=[sys.executable, "-c", as_on_macos])
+    open_editor(page, server)
+    enter(page, "u nd", "und")
+    assert downloaded(page, "TSV") == HEADING + "und\tu nd\n"
+    for path in ("", "api/gold.tsv", f"{'x' * 22}/api/gold.tsv"):
+        assert page.request.get(f"http://127.0.0.1:{server.port}/{path}").status == 403
 
 
 def test_a_page_from_another_origin_gets_nothing(page, serve, shared_server, toy, gold):

@@ -41,10 +41,10 @@ export const link = (view, parameters, ...text) => element("a", { href: withQuer
 /** So that no character of it is special in a query. */
 export const literal = (text) => text.replace(/[\\*|&\s]/g, "\\$&");
 
-export const get = (call, parameters) => answer(withQuery(`/api/${call}`, parameters));
+export const get = (call, parameters) => answer(withQuery(`api/${call}`, parameters));
 
 export function post(call, body = {}) {
-  return answer(`/api/${call}`, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+  return answer(`api/${call}`, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
 }
 
 async function answer(address, options) {

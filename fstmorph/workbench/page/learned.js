@@ -81,7 +81,7 @@ export async function showClasses({ pos }) {
   const sample = chosen.drawn < chosen.tables ? `From an even sample of ${number(chosen.drawn)} tables. ` : "";
   byId("tree-note").textContent = `${sample}Tables that inflect alike join early, and each colour is a class.`;
   fill(byId("tree"), emptiness("Clustering the tables …"));
-  const picture = element("img", { src: withQuery("/api/dendrogram.svg", { pos: chosen.pos }), alt: `The tree of the classes of ${chosen.pos}` });
+  const picture = element("img", { src: withQuery("api/dendrogram.svg", { pos: chosen.pos }), alt: `The tree of the classes of ${chosen.pos}` });
   await latest(picture.decode());
   fill(byId("tree"), element("div", { class: "card picture" }, picture));
 }

@@ -24,7 +24,7 @@ export async function showSearch(parameters, about) {
     return fill(place, emptiness("No hits."));
   }
   const heading = element("h3", {}, "Counting …");
-  const download = element("a", { class: "button", href: withQuery("/api/search.csv", parameters), download: "" }, "CSV");
+  const download = element("a", { class: "button", href: withQuery("api/search.csv", parameters), download: "" }, "CSV");
   fill(place, element("div", { class: "card" },
     element("div", { class: "heading" }, heading, !about.index.same_model && element("span", { class: "faint" }, "The index was made with another model."), download),
     by ? table("counts", ["Hits", by], body) : body,
