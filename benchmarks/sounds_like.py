@@ -13,9 +13,10 @@ from random import Random
 
 import fstmorph
 from fstmorph.core.tiers import GUESSED, SOUNDS_LIKE
-from fstmorph.evaluate.coverage import count_stretches, count_words, merged, seen_once
-from fstmorph.pipeline.sounds_like import sound_variants
+from fstmorph.evaluate.coverage import seen_once
+from fstmorph.pipeline.sounds_like import merged, sound_variants
 from fstmorph.runtime.analyser import Analyser
+from fstmorph.runtime.counting import count_text
 
 
 def print_merges(words: Counter[str], variants: dict[str, str]) -> None:
@@ -51,7 +52,7 @@ def main() -> None:
     options = parser.parse_args()
     model = fstmorph.load(options.model)
     with gzip.open(options.data / "text/de-drama.txt.gz") as text:
-        words = count_words(model, count_stretches(text))
+        words = count_text(model, text, lemmas=False)
     variants = sound_variants(model, words)
     if options.sample:
         for variant in Random(0).sample(sorted(variants), options.sample):

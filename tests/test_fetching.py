@@ -7,7 +7,8 @@ import pytest
 
 from fstmorph.errors import BuildError, InputError
 from fstmorph.language import Source
-from fstmorph.pipeline.sources import fetch, file_hash
+from fstmorph.pipeline.sources import fetch
+from fstmorph.readers.files import file_hash
 
 
 @pytest.fixture

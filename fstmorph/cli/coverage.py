@@ -20,14 +20,15 @@ def register(commands: Commands) -> None:
 
 
 def coverage(options: Namespace) -> None:
-    from fstmorph.evaluate.coverage import NO_TIER, count_stretches, count_words, coverage, merged, seen_once
+    from fstmorph.evaluate.coverage import NO_TIER, coverage, seen_once
+    from fstmorph.runtime.counting import count_text
 
     model = load(options.model)
-    words = written = count_words(model, count_stretches(read_text(options.file)))
+    words = written = count_text(model, read_text(options.file), lemmas=False)
     if not words:
         raise InputError(f"{name_of(options.file)} has no words. Give a file of running text.")
     if options.phonetise:
-        from fstmorph.pipeline.sounds_like import sound_variants
+        from fstmorph.pipeline.sounds_like import merged, sound_variants
 
         words = merged(written, sound_variants(model, written))
     found = coverage(model, words)
@@ -47,7 +48,7 @@ def coverage(options: Namespace) -> None:
 
 
 def diff(options: Namespace) -> None:
-    from fstmorph.evaluate.coverage import changes, count_stretches
+    from fstmorph.evaluate.coverage import changes
 
-    for word, count, *sides in changes(load(options.a), load(options.b), count_stretches(read_text(options.file))):
+    for word, count, *sides in changes(load(options.a), load(options.b), read_text(options.file)):
         write("\t".join([word, str(count), *(" ".join(side) or "-" for side in sides)]).encode() + b"\n")

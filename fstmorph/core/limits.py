@@ -5,5 +5,3 @@ MAX_WORD_LENGTH = 200
 MAX_FEATURES = 40
 MAX_CELLS = 20_000
 MAX_VARIANTS = 100
-# The search weighs each letter against every other.
-MAX_SPELLING_LETTERS = 1000

@@ -1,7 +1,7 @@
 """How much of a text each tier of an analyser reads, and which answers differ between two analysers."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from operator import countOf
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from fstmorph.core.analysis import Analysis
 from fstmorph.core.tags import feature_symbol
 from fstmorph.core.tiers import GUESSED
 from fstmorph.runtime.analyser import Analyser
-from fstmorph.runtime.counting import count_tokens
+from fstmorph.runtime.counting import count_tokens, tallied
 
 NO_TIER = "none"
 
@@ -33,26 +33,6 @@ class Change(NamedTuple):
     after: list[str]
 
 
-def count_stretches(pieces: Iterable[bytes]) -> Counter[bytes]:
-    """What lies between spaces. Counting these first means that each is tokenised once."""
-    stretches: Counter[bytes] = Counter()
-    for piece in pieces:
-        stretches.update(piece.split())
-    return stretches
-
-
-def count_words(model: Analyser, stretches: Counter[bytes]) -> Counter[str]:
-    return count_tokens(model, stretches, lemmas=False)
-
-
-def merged(words: Counter[str], variants: Mapping[str, str]) -> Counter[str]:
-    """Each variant's count goes to its usual spelling."""
-    counts: Counter[str] = Counter()
-    for word, count in words.items():
-        counts[variants.get(word, word)] += count
-    return counts
-
-
 def seen_once(words: Counter[str]) -> int:
     return countOf(words.values(), 1)
 
@@ -68,9 +48,13 @@ def coverage(model: Analyser, words: Counter[str]) -> Coverage:
     return found
 
 
-def changes(one: Analyser, other: Analyser, stretches: Counter[bytes]) -> Iterator[Change]:
+def changes(one: Analyser, other: Analyser, pieces: Iterable[bytes]) -> Iterator[Change]:
     """Commonest word first. A change of weight or tier alone is none."""
-    for word, count in (count_words(one, stretches) | count_words(other, stretches)).most_common():
+    # A model decides where some words end, such as abbreviations.
+    words: Counter[str] = Counter()
+    for stretches in tallied(pieces):
+        words.update(count_tokens(one, stretches, lemmas=False) | count_tokens(other, stretches, lemmas=False))
+    for word, count in words.most_common():
         before, after = ([_spelled(analysis) for analysis in model.analyse(word)] for model in (one, other))
         if before[:1] != after[:1]:
             yield Change(word, count, before[:1], after[:1])

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from fstmorph.language import Language
-from fstmorph.pipeline.sources import file_hash
+from fstmorph.readers.files import file_hash
 
 _PACKAGE = Path(__file__).parent.parent
 # Steps that also serve a user's build name this module. It leads to every learner, and a language runs none of it.

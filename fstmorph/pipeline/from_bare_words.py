@@ -16,8 +16,7 @@ from fstmorph.pipeline.user_sources import Sources
 
 def compile_bare_words(sources: Sources) -> Build:
     counts = Counter({word for word, _ in sources.pronunciations})
-    for (_, modern), count in sources.spellings.items():
-        counts[modern] += count
+    counts.update(modern for _, modern in sources.spellings)
     total = counts.total()
     entries = (Entry(word, word, (), round(2 * log(total / count)) / 2) for word, count in counts.items())
     lexicon = with_capitals(compile_lexicon(entries), Grammar().capital_cost)

@@ -1,7 +1,6 @@
 """From an existing build and a user's own words to a new build. Only the listed tier is compiled again."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from fstmorph.compiler import openfst
 from fstmorph.compiler.cascade import CompiledTier, analyser_tier, generator_tier
@@ -13,14 +12,12 @@ from fstmorph.compiler.respelling import only_respelled
 from fstmorph.core.formats import SPELLING_FILE
 from fstmorph.core.tags import feature_symbol
 from fstmorph.core.tiers import LISTED, RESPELLED
-from fstmorph.errors import InputError, ModelError
+from fstmorph.errors import ModelError
 from fstmorph.language import Grammar
 from fstmorph.pipeline.amendments import Amendments, amend
 from fstmorph.pipeline.folder import Build, read_build
-from fstmorph.pipeline.sources import file_hash
 from fstmorph.pipeline.user_sources import Sources
-from fstmorph.readers.tables import read_tables
-from fstmorph.readers.word_list import Cell, Statement, each_cell, is_word_list, read_word_list
+from fstmorph.readers.word_list import Statement
 from fstmorph.runtime.analyser import Analyser
 
 
@@ -32,16 +29,12 @@ def extended(sources: Sources) -> Build:
     build = read_build(analyser.path)
     if sources.amendments:
         build = _amended(build, analyser, sources.amendments)
-    own = [{"name": path.name, "kind": "own words", "sha256": file_hash(path)} for path in sources.amendments]
     # Without its fingerprints, a build of the language never takes these tiers for its own.
     settings = {key: value for key, value in build.settings.items() if key != "fingerprints"}
-    return replace(build, sources=build.sources + own + sources.records, settings=settings)
+    return replace(build, sources=build.sources + sources.records, settings=settings)
 
 
-def _amended(base: Build, analyser: Analyser, paths: list[Path]) -> Build:
-    statements = [statement for path in paths for statement in _read_statements(path)]
-    if not statements:
-        raise InputError(f"{paths[0]} has no words. Write a line such as `like segeln: googeln`.")
+def _amended(base: Build, analyser: Analyser, statements: list[Statement]) -> Build:
     if not base.generator:
         raise ModelError(f"{analyser.path} has no generator, so tables can't be added to it. Build from them instead.")
     inherent = {pos: tuple(features) for pos, features in base.settings.get("words", {}).get("inherent", {}).items()}
@@ -54,13 +47,6 @@ def _amended(base: Build, analyser: Analyser, paths: list[Path]) -> Build:
         }
     ).values()
     return replace(base, analyser=analyser_tiers, generator=generator_tiers)
-
-
-def _read_statements(path: Path) -> list[Statement]:
-    if is_word_list(path):
-        return read_word_list(path)
-    cells = ((table.lemma, *cell) for table in read_tables(path) for cell in table.cells.items())
-    return [Cell(str(path), lemma, one, forms) for lemma, tags, forms in cells for one in each_cell(tags, str(path))]
 
 
 def _amended_analyser(base: Build, amendments: Amendments) -> list[CompiledTier]:

@@ -23,8 +23,8 @@ from fstmorph.pipeline.folder import Build, check_destination, read_build, write
 from fstmorph.pipeline.language_tiers import LanguageTiers
 from fstmorph.pipeline.phonetiser import PHONETISER_FILES, language_phonetiser
 from fstmorph.pipeline.sounds_like import rule_phonetiser
-from fstmorph.pipeline.sources import file_hash
 from fstmorph.pipeline.vocabulary import collector_paused
+from fstmorph.readers.files import file_hash
 from fstmorph.runtime.locations import builds_folder
 
 RECORDING = "Recording the rules"

@@ -1,6 +1,6 @@
 """What letter-to-sound rules give a build: a phonetiser, the sounds-like tier, and spellings that count as one."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
@@ -64,6 +64,14 @@ def sound_variants(model: Analyser, counts: Mapping[str, int]) -> dict[str, str]
         for group in _same_words(model, spellings)
         for variant in group[1:]
     }
+
+
+def merged(counts: Counter[str], variants: Mapping[str, str]) -> Counter[str]:
+    """Each variant's count goes to its usual spelling."""
+    counts = counts.copy()
+    for variant, usual in variants.items():
+        counts[usual] += counts.pop(variant)
+    return counts
 
 
 def _standard_spellings(model: Analyser, words: list[str]) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """Fetches the pinned sources as plain files. None is installed, imported or run."""
 
-import hashlib
 import os
 import subprocess
 import sys
@@ -12,6 +11,7 @@ import platformdirs
 from fstmorph.errors import BuildError, InputError
 from fstmorph.language import Source
 from fstmorph.progress import step
+from fstmorph.readers.files import file_hash
 
 
 def cache_folder() -> Path:
@@ -32,11 +32,6 @@ def fetch(source: Source, folder: Path) -> Path:
                 f"Can't write to {cached.parent}: {error.strerror}. Set FSTMORPH_CACHE to another folder."
             ) from error
     return cached
-
-
-def file_hash(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _local_file(source: Source, path: Path) -> Path:

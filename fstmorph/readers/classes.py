@@ -2,20 +2,19 @@
 
 from fstmorph.errors import InputError
 from fstmorph.readers.files import FileOrPath, as_file
-from fstmorph.readers.layout import has_title, is_comment
-from fstmorph.readers.sheets import note_heading, read_sheets
+from fstmorph.readers.headings import WORD, after_titles, is_comment
+from fstmorph.readers.sheets import read_sheets
 
 
 def read_classes(source: FileOrPath) -> list[list[str]]:
     file = as_file(source)
     classes: list[list[str]] = []
     for sheet in read_sheets(file):
-        if has_title(sheet):
-            note_heading(sheet, *next(sheet.rows))
+        start = after_titles(sheet.name, sheet.sample, WORD)
         rows = [
             (number, [sheet.word(cell, number, column) for column, cell in enumerate(cells) if cell.strip()])
             for number, cells in sheet.rows
-            if not is_comment(cells)
+            if number >= start and not is_comment(cells)
         ]
         in_blocks = all(len(words) == 1 for _, words in rows)
         previous = -1

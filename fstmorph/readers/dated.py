@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from fstmorph.errors import InputError
 from fstmorph.readers.files import InputFile
-from fstmorph.readers.layout import is_comment
+from fstmorph.readers.headings import is_comment
 
 _DATE = r"\d{4}-\d\d(?:-\d\d)?|\d{1,15}(?:\.\d+)?"
 _ROW = re.compile(rf' *"?({_DATE})"? *(?:[\t,;](.*))?', re.ASCII)

@@ -31,6 +31,11 @@ def looks_like_tags(text: str) -> bool:
     return (known > 0 and (2 * known >= named or ";" in text)) or (";" in text and text.isascii() and text.isupper())
 
 
+def could_be_tags(text: str) -> bool:
+    """In a column that should hold tags, any that are in capitals will do."""
+    return looks_like_tags(text) or (text.isupper() and text.isascii()) or text.upper() in _POS_NAMES
+
+
 def typed_tags(text: str) -> Tags:
     """`nom; sg; n` and `N NOM SG` are both N;NOM;SG: in capitals, with the part of speech first."""
     text = text.upper()

@@ -38,7 +38,7 @@ class InputFile:
                     yield cast(BinaryIO, stream)
                 self.sha256 = hashing.hash.hexdigest()
         except OSError as error:
-            raise InputError(f"Can't read {self.name}: {error.strerror}.") from None
+            raise _unreadable(self.name, error) from None
 
     def pieces(self) -> Iterator[str]:
         """The text in pieces of about PIECE_SIZE characters. Each ends a line, unless the line is longer than that."""
@@ -61,11 +61,7 @@ class InputFile:
             yield "".join(held)
 
     def hashed(self) -> str:
-        """Read the file only for its hash."""
-        with self.binary() as stream:
-            while stream.read(PIECE_SIZE):
-                pass
-        return self.sha256
+        return file_hash(self.path)
 
     def decoded(self, stream: BinaryIO) -> Iterator[str]:
         text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape")
@@ -91,6 +87,19 @@ def unzipped(stream: io.BufferedReader, name: str) -> Iterator[io.BufferedIOBase
         yield gzip.GzipFile(fileobj=stream) if stream.peek(len(GZIP_MAGIC)).startswith(GZIP_MAGIC) else stream
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise InputError(f"{name} is a damaged gzip file ({error}). Copy or compress it again.") from None
+
+
+def file_hash(path: Path) -> str:
+    """The SHA-256 that `InputFile` finds, without reading the file as text."""
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise _unreadable(path, error) from None
+
+
+def _unreadable(name: str | Path, error: OSError) -> InputError:
+    return InputError(f"Can't read {name}: {error.strerror}.")
 
 
 FileOrPath = InputFile | str | os.PathLike[str]

@@ -5,26 +5,14 @@ Haus   Häuser    N;NOM;PL          lemma   pos   NOM;PL   DAT;PL
 Haus   Häusern   N;DAT;PL          Haus    N     Häuser   Häusern
 """
 
-import re
 from dataclasses import dataclass, field
 
 from fstmorph.errors import InputError
 from fstmorph.readers.features import looks_like_tags
-from fstmorph.readers.sheets import Cells, NumberedRow, Sheet
+from fstmorph.readers.headings import MAX_TITLE_ROWS, Cells, NumberedRow, is_comment, role_of
+from fstmorph.readers.sheets import Sheet
 
-_ROLES = {
-    "lemma": "lemma|lemmas|lemmata|lexeme|headword|citation form|dictionary form|base form",
-    "form": "form|forms|word form|wordform|inflected form|inflected|inflection|surface|surface form",
-    "word": "word|words",
-    "tags": "tags|tag|features|feature|feats|msd|cell|analysis|unimorph",
-    "pos": "pos|upos|part of speech|word class",
-    "gender": "gender",
-    "count": "count|counts|frequency|freq",
-    "note": "id|no|gloss|meaning|translation|english|note|notes|comment|comments|remark|remarks|source|class",
-}
-_ROLE_OF = {name: role for role, names in _ROLES.items() for name in names.split("|")}
 INHERENT_ROLES = ("pos", "tags", "gender")
-_MAX_TITLE_ROWS = 20
 
 
 class NoTablesError(InputError):
@@ -53,31 +41,14 @@ class Wide:
     inherent: dict[str, int]
 
 
-def role_of(heading: str) -> str:
-    """What a column with this heading holds, or "" for any other heading."""
-    return "note" if heading.startswith("#") else _ROLE_OF.get(re.sub(r"[\s_-]+", " ", heading.lower()), "")
-
-
 def find_layout(sheet: Sheet) -> Long | Wide:
     rows = [row for row in sheet.sample if not is_comment(row[1])]
-    for place, (number, cells) in enumerate(rows[:_MAX_TITLE_ROWS]):
+    for place, (number, cells) in enumerate(rows[:MAX_TITLE_ROWS]):
         if sum(map(bool, cells)) > 1 and (
             layout := _long_header(number, cells) or _wide_header(sheet, number, cells, rows[place + 1 :])
         ):
             return layout
     return _bare_rows(sheet, rows)
-
-
-def is_comment(cells: Cells) -> bool:
-    """Also the fence of a table that was copied from Markdown."""
-    return cells[0].startswith("# ") or (cells[0].startswith(("#", "```")) and not any(map(str.strip, cells[1:])))
-
-
-def has_title(sheet: Sheet) -> bool:
-    """In a file of single words, a first row of several that an empty row follows."""
-    (number, (title, *beside)), *below = sheet.sample
-    is_apart = bool(below) and below[0][0] > number + 1 and not any(beside) and not is_comment([title])
-    return is_apart and " " in title and not any(" " in cell for _, cells in below for cell in cells)
 
 
 def _long_header(number: int, cells: Cells) -> Long | None:
@@ -146,7 +117,9 @@ def _bare_rows(sheet: Sheet, rows: list[NumberedRow]) -> Long:
     tags = max(candidates, default=first + 2)
     number, cells = full[0]
     values = [cells[tags] for _, cells in full if len(cells) > tags]
-    if values.count(odd := "".join(cells[tags : tags + 1])) == 1 and odd != odd.upper() and not looks_like_tags(odd):
+    odd = "".join(cells[tags : tags + 1])
+    is_in_capitals = odd.isalpha() and "".join(cells).isupper() and not "".join(full[-1][1]).isupper()
+    if values.count(odd) == 1 and (odd != odd.upper() or is_in_capitals) and not looks_like_tags(odd):
         raise sheet.error(number, tags, f"expected tags, and found '{odd}'. A header reads `lemma, form, tags`.")
     # A row that was typed with spaces is an error, and must not pass for a title.
     mistyped = (row for row, cells in rows if ";" in (last := " ".join(cells).split()[-1]) and looks_like_tags(last))

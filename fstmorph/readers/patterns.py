@@ -17,7 +17,7 @@ _EXAMPLE = "Write a paradigm a line, such as: x+en, x+t, ge+x+t"
 def read_patterns(source: FileOrPath) -> list[Paradigm]:
     file = as_file(source)
     paradigms = []
-    for number, line in enumerate("".join(file.pieces()).split("\n"), 1):
+    for number, line in enumerate(file.lines(), 1):
         name, _, rest = unicodedata.normalize("NFC", line).partition("#")[0].rpartition(":")
         if written := [pattern for cell in _SEPARATOR.split(rest.lower()) if (pattern := cell.strip())]:
             try:

@@ -11,8 +11,9 @@ from fstmorph.core.tags import Tags, format_tags
 from fstmorph.errors import InputError
 from fstmorph.readers.features import part_of_speech, pos_first, short_gender, short_pos, typed_tags
 from fstmorph.readers.files import FileOrPath, as_file
-from fstmorph.readers.layout import Long, NoTablesError, Wide, find_layout, is_comment
-from fstmorph.readers.sheets import Cells, NumberedRow, Sheet, read_sheets
+from fstmorph.readers.headings import Cells, NumberedRow, is_comment, is_total, note_skipped, says_total
+from fstmorph.readers.layout import Long, NoTablesError, Wide, find_layout
+from fstmorph.readers.sheets import Sheet, read_sheets
 
 _MISSING = frozenset({"", "-", "--", "–", "—", "?", "_", "n/a", "N/A", "#N/A"})
 _VARIANT_MARKS = "|/,;\n"
@@ -59,6 +60,8 @@ class _SheetReader:
         self._sheet = sheet
         self._layout = layout
         self._spellings = spellings
+        first = next((cells for number, cells in sheet.sample if number >= layout.start), [])
+        self._has_numbered_cells = isinstance(layout, Long) and "".join(first[layout.tags :][:1]).isdigit()
 
     def long_rows(self, layout: Long) -> Iterator[Row]:
         rows = self._body()
@@ -76,6 +79,8 @@ class _SheetReader:
             text = cells[layout.tags]
             key = (text, self._inherent(cells)) if layout.inherent else text
             if key not in known:
+                if self._skips_total(number, cells, [layout.form, layout.tags]):
+                    continue
                 tags = self._tags(text, self._inherent(cells), number, layout.tags)
                 known[key] = tags, format_tags(tags) if layout.inherent else " ".join(text.split())
             yield Row(lemma, self._forms(cells[layout.form], lemma, number, layout.form), *known[key])
@@ -92,7 +97,8 @@ class _SheetReader:
                     raise self._sheet.error(
                         number, column, "this column has no heading. Give it tags, or # to skip it."
                     )
-            if any(cells[column].strip() for column in layout.cells) or cells[layout.lemma].strip():
+            is_filled = any(cells[column].strip() for column in (layout.lemma, *layout.cells))
+            if is_filled and not self._skips_total(number, cells, layout.cells):
                 lemma, inherent = self._lemma(number, cells), self._inherent(cells)
                 if inherent not in known:
                     known[inherent] = self._wide_cells(layout, inherent, number, cells)
@@ -105,8 +111,19 @@ class _SheetReader:
         return (
             row
             for row in self._sheet.rows
-            if row[0] >= start and row[1] != header and not (row[1][0][:1] in "#`" and is_comment(row[1]))
+            if row[0] >= start and row[1] != header and not (row[1][0][:1] in "#`-=_" and is_comment(row[1]))
         )
+
+    def _skips_total(self, number: int, cells: Cells, columns: list[int]) -> bool:
+        """Whether the row has numbers in place of its forms and tags, or calls itself a total and has only numbers."""
+        label = cells[self._layout.lemma].strip()
+        others = [cell for column, cell in enumerate(cells) if column != self._layout.lemma]
+        found = is_total(label, [cells[column] for column in columns]) or (
+            says_total(label) and is_total(label, others)
+        )
+        if found := found and not self._has_numbered_cells:
+            note_skipped(self._sheet.name, number, cells, "a total")
+        return found
 
     def _fitted(self, number: int, cells: Cells, width: int) -> Cells:
         for column in range(width, len(cells)):

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from fstmorph.core.formats import GOLD_HEADING, GOLD_VERSION
 from fstmorph.errors import InputError
-from fstmorph.readers.files import FileOrPath, as_file
-from fstmorph.readers.pairs import WORD, Column, read_pairs
+from fstmorph.readers.files import FileOrPath
+from fstmorph.readers.headings import WORD, Column
+from fstmorph.readers.pairs import read_pairs
 from fstmorph.readers.pronunciations import PRONUNCIATION
 from fstmorph.readers.sheets import Sheet
 
@@ -35,11 +36,12 @@ class Segmented(NamedTuple):
 def read_segmentations(source: FileOrPath) -> list[Segmented]:
     """The morphs spell the word, and come back in its letter case."""
     found, checked = [], None
-    for sheet, number, (word, text, *rest) in read_pairs(as_file(source), _COLUMNS, _looks_swapped):
-        if sheet is not checked:
-            _check_version(checked := sheet)
+    for row in read_pairs(source, _COLUMNS, _fits):
+        word, text, *rest = row.cells
+        if row.sheet is not checked:
+            _check_version(checked := row.sheet)
         if not (morphs := morphs_of(word, text)):
-            raise sheet.error(number, 1, f"'{text[:60]}' does not spell '{word}'. Put spaces into the word as it is.")
+            raise row.error(1, f"'{text[:60]}' does not spell '{word}'. Put spaces into the word as it is.")
         found.append(Segmented(word, morphs, *rest))
     return found
 
@@ -54,8 +56,10 @@ def morphs_of(word: str, text: str) -> tuple[str, ...]:
     return ()
 
 
-def _looks_swapped(first: str, second: str) -> bool:
-    return len(first) > len(second) and bool(morphs_of(second, first))
+def _fits(word: str, text: str) -> bool:
+    """Morphs with a slip in them fit too, so that their row is refused and not taken for a header."""
+    is_cut = len(text) > len(word) and any(len(separator.split(text)) > 1 for separator in _SEPARATORS)
+    return is_cut or (len(text) == len(word) and text[0].lower() == word[0].lower())
 
 
 def _check_version(sheet: Sheet) -> None:

@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-import sys
 import unicodedata
 import warnings
 from collections.abc import Iterable, Iterator
@@ -14,11 +13,8 @@ from typing import Any, BinaryIO
 from fstmorph.core.limits import MAX_WORD_LENGTH
 from fstmorph.errors import InputError
 from fstmorph.readers.files import OLD_OFFICE_MAGIC, PIECE_SIZE, ZIP_MAGIC, InputFile
+from fstmorph.readers.headings import SAMPLE_ROWS, Cells, NumberedRow
 
-Cells = list[str]
-NumberedRow = tuple[int, Cells]
-
-SAMPLE_ROWS = 200
 # Text pasted from the web brings these along, and they can't be seen. The zero-width joiners are spelling, and stay.
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u00ad]")
 _CONTROL = re.compile("[\0-\x1f\x7f\x85\u2028\u2029\ufffd]")
@@ -32,12 +28,14 @@ class Sheet:
     name: str
     sample: list[NumberedRow]
     rows: Iterator[NumberedRow]
-    in_workbook: bool = False
 
     def error(self, row: int, column: int | None, problem: str) -> InputError:
         """Columns count from 0 here, and are shown as a spreadsheet shows them."""
         place = f"row {row}" if column is None else f"row {row}, column {_column_letters(column)}"
         return InputError(f"{self.name}, {place}: {problem}")
+
+    def unquoted_sample(self) -> list[NumberedRow]:
+        return [(number, bare) for number, cells in self.sample if any(bare := [*map(unquoted, cells)])]
 
     def word(self, text: str, row: int, column: int) -> str:
         """The stripped text of a cell, if it can be a word."""
@@ -63,7 +61,7 @@ def read_sheets(file: InputFile, quoted_tabs: bool = True) -> Iterator[Sheet]:
         for name, grid in grids:
             rows = (row for row in enumerate(grid, 1) if any(map(str.strip, row[1])))
             if sample := [(number, [cell.strip() for cell in cells]) for number, cells in islice(rows, SAMPLE_ROWS)]:
-                yield Sheet(name, sample, chain(sample, rows), in_workbook)
+                yield Sheet(name, sample, chain(sample, rows))
 
 
 def is_workbook(stream: BinaryIO, name: str) -> bool:
@@ -77,11 +75,6 @@ def unquoted(cell: str) -> str:
     """For a file that was read without `quoted_tabs`."""
     cell = cell.strip()
     return cell[1:-1].replace('""', '"').strip() if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell
-
-
-def note_heading(sheet: Sheet, number: int, cells: Cells) -> None:
-    """It could also be a word, so the user is told."""
-    print(f"Skipping {sheet.name}, row {number}: '{cells[0]}' is taken for a heading.", file=sys.stderr)
 
 
 def cleaned(text: str) -> str:

@@ -20,9 +20,10 @@ from fstmorph.core.tables import Table
 from fstmorph.core.tags import Tags, parse_tags
 from fstmorph.errors import InputError
 from fstmorph.readers.features import looks_like_tags
-from fstmorph.readers.files import InputFile
+from fstmorph.readers.files import FileOrPath, InputFile, as_file
 from fstmorph.readers.material import Material
 from fstmorph.readers.sheets import cleaned, is_workbook
+from fstmorph.readers.tables import read_tables
 
 _BEYOND_TABLES = re.compile(
     r"^\s*(?:(?i:like|keep|remove|prefer)\b[^\t:]*|[A-Z][A-Z0-9.;|]* *):(?:\s|[^\t,;]+$)"
@@ -72,33 +73,30 @@ class Preference:
 Statement = Cell | Analogy | Removal | Preference
 
 
-def is_word_list(path: Path) -> bool:
-    """Whether the file has any statement that a plain table of forms can't have."""
-    file = InputFile(path)
-    with file.binary() as stream:
-        if is_workbook(stream, file.name):
-            return False
-    return any(_BEYOND_TABLES.search(line) for line in file.lines())
+def read_own_words(source: FileOrPath) -> list[Statement]:
+    """A word list, or tables in any layout."""
+    file = as_file(source)
+    if not _is_word_list(file):
+        cells = ((table.lemma, *cell) for table in read_tables(file) for cell in table.cells.items())
+        return [
+            Cell(file.name, lemma, one, forms) for lemma, tags, forms in cells for one in _each_cell(tags, file.name)
+        ]
+    if statements := read_word_list(file):
+        return statements
+    raise InputError(f"{file.name} has no words. Write a line such as `like segeln: googeln`.")
 
 
-def read_word_list(path: Path) -> list[Statement]:
+def read_word_list(source: FileOrPath) -> list[Statement]:
+    file = as_file(source)
     statements: list[Statement] = []
-    for number, line in enumerate(InputFile(path).lines(), 1):
+    for number, line in enumerate(file.lines(), 1):
         if (row := cleaned(line).partition(" #")[0].strip()) and not row.startswith("#"):
-            place = f"{path}, line {number}"
+            place = f"{file.name}, line {number}"
             if max(map(len, re.split(r"[\s|;]", row))) > MAX_WORD_LENGTH:
                 raise InputError(f"{place}: a word may have {MAX_WORD_LENGTH} characters, and no more.")
             parse = _parse_directive if ":" in row.partition("\t")[0] and row.count("\t") != 2 else _parse_row
             statements.extend(parse(row, place))
     return statements
-
-
-def each_cell(tags: Tags, place: str) -> list[Tags]:
-    """`N;NOM|ACC;PL` stands for two cells."""
-    choices = [feature.split("|") for feature in tags]
-    if len(choices) > MAX_FEATURES or prod(map(len, choices)) > MAX_CELLS:
-        raise InputError(f"{place}: tags may have {MAX_FEATURES} features, and stand for {MAX_CELLS:,} cells.")
-    return list(product(*choices))
 
 
 def read_source(path: Path, code: str) -> Material:
@@ -110,6 +108,22 @@ def read_source(path: Path, code: str) -> Material:
         table = tables.setdefault((cell.lemma, cell.tags[0].partition(".")[0]), Table(cell.lemma, {}))
         table.cells[cell.tags] = tuple(dict.fromkeys(table.cells.get(cell.tags, ()) + cell.forms))
     return Material(list(tables.values()))
+
+
+def _is_word_list(file: InputFile) -> bool:
+    """Whether the file has any statement that a plain table of forms can't have."""
+    with file.binary() as stream:
+        if is_workbook(stream, file.name):
+            return False
+    return any(_BEYOND_TABLES.search(line) for line in file.lines())
+
+
+def _each_cell(tags: Tags, place: str) -> list[Tags]:
+    """`N;NOM|ACC;PL` stands for two cells."""
+    choices = [feature.split("|") for feature in tags]
+    if len(choices) > MAX_FEATURES or prod(map(len, choices)) > MAX_CELLS:
+        raise InputError(f"{place}: tags may have {MAX_FEATURES} features, and stand for {MAX_CELLS:,} cells.")
+    return list(product(*choices))
 
 
 def _parse_row(row: str, place: str) -> Iterator[Statement]:
@@ -166,4 +180,4 @@ def _tag_choices(text: str, place: str) -> list[Tags]:
     is_spaced = any(name.split() != [name] for feature in tags for name in feature.split("|"))
     if not tags or is_spaced or not (text.isupper() or looks_like_tags(text)):
         raise InputError(f"{place}: expected tags such as N;NEUT;DAT;PL, and found '{text}'. Put `;` between features.")
-    return each_cell(tags, place)
+    return _each_cell(tags, place)

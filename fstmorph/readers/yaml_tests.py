@@ -45,7 +45,7 @@ def read_suite(source: FileOrPath) -> Suite:
     file = as_file(source)
     suite = Suite(file.name, [], [])
     try:
-        root = yaml.compose("".join(file.pieces()), yaml.BaseLoader)
+        root = yaml.compose(file.text(), yaml.BaseLoader)
         for key, value in _items(root, "Tests:, Accept: or Reject:") if root else ():
             if (heading := _text(key).lower()) == "tests":
                 sections = [section for _, section in _items(value, _GROUP)]

@@ -1,6 +1,5 @@
 """Adds files to an index. Each is in it whole or not at all, and its earlier version stays until then."""
 
-import hashlib
 import os
 import re
 import time
@@ -13,7 +12,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from fstmorph.errors import InputError
-from fstmorph.readers.files import InputFile
+from fstmorph.readers.files import InputFile, file_hash
 from fstmorph.runtime.analyser import Analyser
 from fstmorph.runtime.streams import starts_as_conllu
 from fstmorph.search.database import (
@@ -116,7 +115,7 @@ class _Writer:
             return
         try:
             earlier = None if is_stream else self._hash_of(name)
-            if earlier and earlier == _hash(source):
+            if earlier and earlier == file_hash(source.path):
                 self._summary.unchanged += 1
                 return
             words = self._write(file, _running_text(source))
@@ -205,11 +204,3 @@ def _running_text(source: InputFile) -> Iterator[str]:
         if not number and starts_as_conllu(piece):
             raise InputError(f"{source.name} is CoNLL-U, whose tags would be taken for words. Give its plain text.")
         yield piece
-
-
-def _hash(source: InputFile) -> str:
-    try:
-        with source.path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError as error:
-        raise InputError(f"Can't read {source.name}: {error.strerror}.") from None

@@ -37,7 +37,7 @@ def test_pronunciations(file, text):
     ['vnd\tund\n"\t"\n\nvnd\tund\nlone\n', 'Modern\tOld\nund\tvnd\n"\t"\nund\tvnd\n', 'vnd,und\n"""",""""\nvnd,und\n'],
 )
 def test_spellings(file, text):
-    assert read_spellings(file(text)) == {("vnd", "und"): 2, ('"', '"'): 1}
+    assert read_spellings(file(text)) == [("vnd", "und"), ('"', '"'), ("vnd", "und")]
 
 
 @pytest.mark.parametrize("row", ["Gebaut\tge bau t", "Gebaut\tGe @@bau @@t", "Ge.bau.t\tGebaut", "Gebaut,Ge+bau+t"])

@@ -9,7 +9,6 @@ from fstmorph.compiler.child import Child
 from fstmorph.compiler.toolchain import best_outputs, compile_rules
 from fstmorph.errors import InputError
 from fstmorph.language import load_language
-from fstmorph.pipeline.from_base import _read_statements
 from fstmorph.pipeline.user_sources import Choices, read_sources
 from fstmorph.readers import files
 from fstmorph.readers.classes import read_classes
@@ -17,6 +16,7 @@ from fstmorph.readers.lists import read_lemmas, read_words
 from fstmorph.readers.pronunciations import read_pronunciations
 from fstmorph.readers.spellings import read_spellings
 from fstmorph.readers.tables import read_tables
+from fstmorph.readers.word_list import read_own_words
 
 LETTERS = [chr(code) for code in range(0x30000, 0x30000 + 65_001)]
 
@@ -31,7 +31,7 @@ def file(tmp_path):
 
 
 def own_words(path):
-    return [astuple(statement)[1:] for statement in _read_statements(path)]
+    return [astuple(statement)[1:] for statement in read_own_words(path)]
 
 
 @pytest.mark.parametrize(
@@ -108,10 +108,8 @@ def test_lines_do_not_depend_on_where_pieces_end(file, monkeypatch):
     assert list(files.InputFile(file("\n".join(lines))).lines()) == lines
 
 
-@pytest.mark.parametrize(
-    ("option", "row", "most"), [("words", "{}\n", 65_000), ("spellings", "{0}\t{0}\n", 1000)], ids=["words", "old"]
-)
-def test_too_large_an_alphabet_is_refused_before_any_learning(file, option, row, most):
-    text = "".join(row.format("".join(LETTERS[start : most + 1][:50])) for start in range(0, most + 1, 50))
-    with pytest.raises(InputError, match=f"{most + 1:,} different characters"):
+@pytest.mark.parametrize(("option", "row"), [("words", "{}\n"), ("spellings", "{0}\t{0}\n")], ids=["words", "old"])
+def test_too_large_an_alphabet_is_refused_before_any_learning(file, option, row):
+    text = "".join(row.format("".join(LETTERS[start : start + 50])) for start in range(0, len(LETTERS), 50))
+    with pytest.raises(InputError, match="65,001 different characters"):
         read_sources(Choices(**{option: [file(text)]}))

@@ -1,0 +1,78 @@
+"""What `inflect` is asked: rows `lemma⇥⇥tags`, `lemma⇥tags` or `lemma`, answered as they arrive."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from fstmorph.errors import InputError
+from fstmorph.readers.features import could_be_tags, looks_like_tags
+from fstmorph.readers.headings import (
+    LEMMA,
+    SAMPLE_ROWS,
+    TAGS,
+    Columns,
+    find_columns,
+    find_header,
+    is_comment,
+    is_total,
+    note_skipped,
+)
+
+_LAYOUT = "expected a lemma, a form and tags, in that order, with tabs between."
+
+
+def read_queries(
+    pieces: Iterable[str], name: str, is_lemma: Callable[[str], bool]
+) -> Iterator[list[tuple[str, str, str]]]:
+    """The first three columns for each piece of whole lines. Where most rows are bare lemmas, every line is one."""
+    number, columns = 0, None
+    for piece in pieces:
+        lines = piece.split("\n")[:-1]
+        if not number:
+            columns = _columns(lines[:SAMPLE_ROWS], name, is_lemma)
+        queries = []
+        for number, line in enumerate(lines, number + 1):  # noqa: B020
+            lemma, second, tags, *_ = map(str.strip, f"{line}\t\t".split("\t"))
+            is_usual = ";" in tags and lemma.isalpha()
+            if columns and not (is_usual and number >= columns.start) and _is_skipped(name, number, line, columns):
+                continue
+            if not is_usual and _is_misplaced(lemma, second, tags):
+                raise InputError(f"{name}, line {number}: {_LAYOUT}")
+            queries.append((lemma, second, tags))
+        yield queries
+
+
+def _columns(lines: list[str], name: str, is_lemma: Callable[[str], bool]) -> Columns | None:
+    sample = [(number, _cells(line)) for number, line in enumerate(lines, 1) if line.strip()]
+    rows = [cells for _, cells in sample if not is_comment(cells)]
+    if not rows or 2 * sum(any(cells[1:]) for cells in rows) < len(rows):
+        return None
+    if found := find_header(name, sample, (LEMMA, TAGS)):
+        if found.places != [0, 2 if any(found.header[2:]) else 1]:
+            raise InputError(f"{name}, line {found.start - 1}: {_LAYOUT}")
+        return found
+    pairs = [(number, [cells[0], "".join(cells[2:3]) or "".join(cells[1:2])]) for number, cells in sample]
+    asked = {cells[0] for cells in rows if any(cells[1:])}
+    found = find_columns(
+        name, pairs, (LEMMA, TAGS), lambda _, tags: could_be_tags(tags), lambda word: word in asked or is_lemma(word)
+    )
+    if found.places[0] > found.places[1]:
+        raise InputError(f"{name}, line {max(found.start, sample[0][0])}: {_LAYOUT}")
+    return found
+
+
+def _is_skipped(name: str, number: int, line: str, columns: Columns) -> bool:
+    cells = _cells(line)
+    if number < columns.start or cells == columns.header or is_comment(cells):
+        return True
+    if found := is_total(cells[0], cells[1:]):
+        note_skipped(name, number, cells, "a total")
+    return found
+
+
+def _is_misplaced(lemma: str, second: str, tags: str) -> bool:
+    if not lemma:
+        return bool(second)
+    return (";" in lemma and looks_like_tags(lemma)) or (bool(tags) and ";" in second and ";" not in tags)
+
+
+def _cells(line: str) -> list[str]:
+    return [cell.strip() for cell in line.split("\t")]
