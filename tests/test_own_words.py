@@ -77,6 +77,14 @@ def test_diff_shows_the_changed_words_commonest_first(toy, mine):
     assert fstmorph("diff", toy, toy, stdin="Sagte ging Plätzen") == ""
 
 
+def test_coverage_counts_the_words_that_added_spellings_read(toy, tmp_path):
+    (tmp_path / "old").write_text("Hewser\tHäuser\n", "utf-8")
+    fstmorph("build", "--base", toy, "--spellings", tmp_path / "old", "-o", tmp_path / "new")
+    report = fstmorph("coverage", tmp_path / "new", "--top", 0, stdin="Hewser Hewser Haus qqqq").splitlines()
+    tokens = {row.split()[0]: int(row.split()[1]) for row in report[1:]}
+    assert tokens == {"listed": 1, "respelled": 0, "built": 0, "normalised": 2, "guessed": 1, "none": 0}
+
+
 def test_an_unknown_model_word_is_named_with_its_line(toy, tmp_path):
     (path := tmp_path / "words.txt").write_text("keep: Zoom\nlike segeln: googeln\n")
     assert f"{path}, line 2: the model 'segeln'" in refusal(

@@ -20,7 +20,7 @@ def register(commands: Commands) -> None:
 
 
 def coverage(options: Namespace) -> None:
-    from fstmorph.evaluate.coverage import NO_TIER, coverage, seen_once
+    from fstmorph.evaluate.coverage import coverage, seen_once, tier_names
     from fstmorph.runtime.counting import count_text
 
     model = load(options.model)
@@ -33,7 +33,7 @@ def coverage(options: Namespace) -> None:
         words = merged(written, sound_variants(model, written))
     found = coverage(model, words)
     lines = [f"{'tier':10} {'tokens':>12} {'share':>7} {'types':>10} {'share':>7}"]
-    for tier in dict.fromkeys([*(tier.tier for tier in model.tools.lookup.tiers), NO_TIER]):
+    for tier in tier_names(model):
         tokens, types = found.tokens[tier], found.types[tier]
         token_share, type_share = tokens / found.tokens.total(), types / found.types.total()
         lines.append(f"{tier:10} {tokens:12,} {token_share:7.2%} {types:10,} {type_share:7.2%}")
