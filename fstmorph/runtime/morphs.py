@@ -50,6 +50,7 @@ class Morphs:
         self._alternations = morphs.get("alternations", {})
         self._dropped = morphs.get("dropped", ())
         self._stem = lru_cache(1 << 17)(self._find_stem)
+        self._part = lru_cache(1 << 17)(self._find_part)
         self._listed = lru_cache(1 << 17)(self._find_listed)
 
     def cuts(self, word: str, analysis: Analysis) -> Cuts:
@@ -124,13 +125,15 @@ class Morphs:
         for part in compound.parts:
             cuts |= {part.start, part.end}
             wanted = (_pos(compound),) if part == compound.parts[-1] else ()
-            if len(part.text) < len(compound.lemma) and (reading := self._reading_of_part(part.text, wanted)):
-                cuts |= {part.start + cut for cut in self.cuts(part.text, reading)}
+            if len(part.text) < len(compound.lemma):
+                cuts |= {part.start + cut for cut in self._part(part.text, wanted)}
         return frozenset(cuts)
 
-    def _reading_of_part(self, text: str, wanted: tuple[str, ...]) -> Analysis | None:
-        readings = (found for found in self._analyse(text.capitalize()) if found.tier != GUESSED.name)
-        return next((found for found in readings if not wanted or _pos(found) in wanted), None)
+    def _find_part(self, text: str, wanted: tuple[str, ...]) -> Cuts:
+        for found in self._analyse(text.capitalize()):
+            if found.tier != GUESSED.name and (not wanted or _pos(found) in wanted):
+                return self.cuts(text, found)
+        return _NO_CUTS
 
     def _derived(self, lemma: str, stem: str, pos: str, weight: float) -> Cuts:
         """By the affix that leaves the commonest word."""

@@ -3,11 +3,12 @@
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
 from fstmorph.core.formats import MANIFEST_FILE, SEGMENTER_FILE
+from fstmorph.core.letters import written_offset
 from fstmorph.core.limits import MAX_WORD_LENGTH
 from fstmorph.errors import ModelError
 from fstmorph.runtime.batch import normalised
@@ -18,6 +19,8 @@ from fstmorph.runtime.morphs import ALLOWANCE, Morphs
 if TYPE_CHECKING:
     from fstmorph.runtime.tools import Tools
 
+KNOWN_WORDS = 1 << 16
+
 
 class Segmenter:
     """For one thread. The words of a phrase are cut one by one, and its spaces belong to no morph."""
@@ -26,11 +29,14 @@ class Segmenter:
         self._tools = tools
         cascade = tools.cascade(SEGMENTER_FILE)
         self._halves = Halves(Lookup(cascade)) if cascade else None
+        self._spaced = lru_cache(KNOWN_WORDS)(lambda word: " ".join(self.segmentations(word, 1)[0]))
 
     def segment_words(self, words: list[str]) -> list[str]:
         """Each word with a space between its morphs."""
         if not self._halves:
-            return [" ".join(self.segmentations(word, 1)[0]) for word in words]
+            return [
+                self._spaced(word) if len(word) <= MAX_WORD_LENGTH else self._spaced.__wrapped__(word) for word in words
+            ]
         answers = self._halves.best_lemmas([word.encode("utf-8", "surrogatepass") for word in words])
         texts = (answer[0].decode("utf-8", "surrogatepass") for answer in answers)
         return [
@@ -45,8 +51,9 @@ class Segmenter:
         found: dict[tuple[str, ...], None] = {}
         composed = normalised(word)
         for cuts in self._proposals(composed):
-            places = sorted(cuts) if composed == word else _places_in(word, cuts)
-            found[tuple(word[start:end] for start, end in pairwise([0, *places, len(word)]))] = None
+            if composed != word:
+                cuts = {written_offset(word, cut) for cut in cuts} - {0, len(word)}
+            found[tuple([word[start:end] for start, end in pairwise([0, *sorted(cuts), len(word)])])] = None
             if len(found) >= most:
                 break
         return list(found)
@@ -72,9 +79,3 @@ class Segmenter:
             return Morphs(self._tools.lookup, {} if manifest is None else json.loads(manifest[:])["settings"])
         except (ValueError, KeyError, TypeError, AttributeError):
             raise ModelError(f"{self._tools.path / MANIFEST_FILE} is damaged. Build it again.") from None
-
-
-def _places_in(word: str, cuts: Iterable[int]) -> list[int]:
-    """Where cuts of the normalised word lie in the word as written. A mark stays with its letter."""
-    places = {len(normalised(word[:end])): end for end in range(len(word) + 1)}
-    return sorted({places[cut] for cut in cuts if cut in places} - {0, len(word)})
