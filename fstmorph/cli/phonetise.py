@@ -3,7 +3,7 @@
 from argparse import ArgumentTypeError, Namespace
 
 from fstmorph import load
-from fstmorph.cli.files import first_column, read_lines, write
+from fstmorph.cli.files import read_words, write
 from fstmorph.cli.options import Commands, add_command, add_filter_arguments
 from fstmorph.errors import ModelError
 
@@ -32,17 +32,15 @@ def phonetise(options: Namespace) -> None:
         if not (tools.folder and (tools.folder / RULES_FILE).exists()):
             raise ModelError(f"{tools.path} has no {RULES_FILE}. Give the folder of a build with --pronunciations.")
         return write((tools.folder / RULES_FILE).read_bytes())
-    for lines in first_column(read_lines(options.file), options.file):
-        words = lines.split("\n")[:-1]
+    for words in read_words(options.file):
         if options.best:
             rows = []
             for word in words:
                 found = phonetiser.pronunciations(word, options.best)
                 rows += [f"{word}\t{' '.join(phones)}\t{weight:.6f}\n" for phones, weight in found] + ["\n"]
         else:
-            rows = [
-                f"{word}\t{phones}\n" for word, phones in zip(words, phonetiser.phonetise_words(words), strict=True)
-            ]
+            answers = zip(words, phonetiser.phonetise_words(words), strict=True)
+            rows = [f"{word}\t{phones}\n" if word else "\n" for word, phones in answers]
         write("".join(rows).encode())
 
 

@@ -11,6 +11,7 @@ from itertools import chain
 from typing import NamedTuple
 from unicodedata import normalize
 
+from fstmorph.core.letters import folded
 from fstmorph.errors import ModelError
 
 RULES_FILE = "phonetiser-rules.txt"
@@ -88,8 +89,8 @@ def integers(values: list[int]) -> "array[int]":
 
 
 def lower_letters(word: str) -> str:
-    """In lower case letter for letter, so that the length stays."""
-    return word.lower() if word.isascii() else "".join([letter.lower()[0] for letter in word])
+    """Folded as the phonetisers read it, with no regard to a letter's place: a last `Σ` is not `ς`."""
+    return folded(word.replace("Σ", "σ"))
 
 
 def cased_forms(letters: str) -> dict[str, int]:

@@ -24,7 +24,7 @@ LISTED = {
     "ode": ["o: + d @"],
 }
 ODD = [
-    "Москва", "漢字", "😀a", "a\x01b", "x1", "-", "--a--", "a b", " a", "ʃaː", "aː", "o:", "café", "ſchuſ", "İb",
+    "Москва", "漢字", "😀a", "a\x01b", "x1", "-", "--a--", "a b", "ʃaː", "aː", "o:", "café", "ſchuſ", "İb",
     "ß", "+", "0", "@", "ba" * 150,
 ]  # fmt: skip
 
@@ -101,9 +101,14 @@ def test_case_accents_and_other_characters(model, word, phones):
     assert load(model).phonetise(word) == phones.split()
 
 
+def test_rows_are_read_as_by_the_other_filters(build):
+    assert fstmorph("phonetise", build, stdin="\ufeff bus \r\n\r\nweg\t3") == "bus\tb a s\n\nweg\tv ɛ k\n"
+
+
 def test_stock_lookup_prints_one_line_for_any_string(build, stock_tools):
     choose, characters = random.Random(1).choices, "".join(ODD[:-1]) + "".join(ONSETS) * 2 + "aiouAISW" * 4
-    words = list({*ODD, *UNSEEN, *LISTED, *("".join(choose(characters, k=length % 12 + 1)) for length in range(600))})
+    strings = ("".join(choose(characters, k=length % 12 + 1)).strip() for length in range(600))
+    words = list({*ODD, *UNSEEN, *LISTED, *strings} - {""})
     found = hfst_lookup(build / "phonetiser.hfstol", words)
     ours = phonetised(build / "phonetiser.hfstol", words)
     assert [[phones for phones, _ in found[word]] for word in words] == [[phones] for phones in ours]
