@@ -45,18 +45,17 @@ class Memory:
     @property
     def next_chunk(self) -> int:
         """How many words to gather before learning again."""
-        return max(LEAST_CHUNK, round(GROWTH * self.stages[-1].tokens) if self.stages else 0)
+        return max(LEAST_CHUNK, round(GROWTH * self.counts.total()))
 
-    def learn(self, date: str, counts: Counter[str], contexts: Contexts) -> None:
-        self.counts.update(counts)
-        self.contexts += contexts
+    def stage(self, date: str) -> Stage:
+        """What the counts teach as they stand."""
         folded: Counter[str] = Counter()
         for word, count in self.counts.items():
             folded[word.lower()] += count
-        stems: Counter[str] = Counter()
-        for signature in learn_signatures(folded).listed():
-            stems.update({str(pattern): len(signature.stems) for pattern in signature.patterns if any(pattern)})
-        self.stages.append(Stage(date, self.counts.total(), dict(stems)))
+        stems = {
+            str(pattern): count for pattern, count in learn_signatures(folded).stem_counts().items() if any(pattern)
+        }
+        return Stage(date, self.counts.total(), stems)
 
     def milestones(self) -> list[Milestone]:
         """The patterns that are known now, in the order of learning."""

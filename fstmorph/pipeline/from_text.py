@@ -1,5 +1,6 @@
 """From raw text or a list of words to a segmenter, a stemmer and an analyser."""
 
+import gc
 from collections.abc import Sequence
 
 from fstmorph.compiler.child import Child
@@ -9,12 +10,11 @@ from fstmorph.core.findings import FINDINGS_FILE, Collected, Findings, ListedSig
 from fstmorph.learn.classes.categories import collapse
 from fstmorph.learn.classes.manifold import word_manifold
 from fstmorph.learn.classes.vectors import word_vectors
-from fstmorph.learn.conflation import Guidance, conflate, conflate_by_stems
+from fstmorph.learn.conflation import Evidence, Guidance, conflate, conflate_by_stems, gather_evidence
 from fstmorph.learn.conflation.declared import CollectedTable, collect_tables
 from fstmorph.learn.conflation.evidence import Vectors
 from fstmorph.learn.conflation.lexemes import Lexeme, find_lexemes
 from fstmorph.learn.conflation.vocabulary import Vocabulary
-from fstmorph.learn.morphs import STEM
 from fstmorph.learn.signatures import Signatures, learn_signatures
 from fstmorph.pipeline.folder import Build
 from fstmorph.pipeline.segmenter import learn_segmentation, segmenter_files
@@ -32,6 +32,8 @@ def compile_text(sources: Sources) -> Build:
 
 
 def _learned(sources: Sources) -> tuple[Vocabulary, list[Lexeme], dict[str, bytes]]:
+    # Millions of small objects are made, with no cycles.
+    gc.disable()
     paradigms = [paradigm for path in sources.patterns for paradigm in read_patterns(path)]
     seen = Vocabulary(sources.counts)
     given = {word.lower(): tuple(map(str.lower, morphs)) for word, morphs in sources.segmentations.items()}
@@ -44,24 +46,20 @@ def _learned(sources: Sources) -> tuple[Vocabulary, list[Lexeme], dict[str, byte
     headwords = {lemma.text.lower() for lemma in sources.lemmas} | {table.forms[0] for table in tables}
     guidance = Guidance(headwords, [table.forms for table in tables], given)
 
-    segmented = Child(_segmented, sources, signatures, words)
-    vectors = _vectors(sources.contexts, words)
-    findings = write_findings(_findings(signatures, vocabulary, vectors, paradigms, tables))
-    roots, notes = segmented.result()
-    with step("Finding the forms of each word"):
-        if sources.learner:
-            stems = roots if sources.learner == "morphs" else signatures.stems(words)
-            classes = conflate_by_stems(words, stems, guidance)
-        else:
-            classes = conflate(vocabulary, signatures, vectors, roots, guidance)
-        return vocabulary, find_lexemes(classes, vocabulary.counts, headwords), {FINDINGS_FILE: findings, **notes}
+    def study_words() -> tuple[bytes, Evidence | None]:
+        vectors = _vectors(sources.contexts, words)
+        findings = write_findings(_findings(signatures, vocabulary, vectors, paradigms, tables))
+        return findings, None if sources.learner else gather_evidence(vocabulary, signatures, vectors, guidance)
 
-
-def _segmented(sources: Sources, signatures: Signatures, words: Sequence[str]) -> tuple[list[str], dict[str, bytes]]:
-    """The stem morphs of each word, and the segmenter's files."""
+    studying = Child(study_words)
     segmentation = learn_segmentation(sources, signatures.cuts())
-    roots = [" ".join(text for text, category in segmentation.segment(word) if category == STEM) for word in words]
-    return roots, segmenter_files(segmentation)
+    findings, evidence = studying.result()
+    compiling = Child(segmenter_files, segmentation)
+    with step("Finding the forms of each word"):
+        stems = signatures.stems(words) if sources.learner == "signatures" else list(map(segmentation.root, words))
+        classes = conflate(words, evidence, stems, guidance) if evidence else conflate_by_stems(words, stems, guidance)
+        lexemes = find_lexemes(classes, vocabulary.counts, headwords)
+    return vocabulary, lexemes, {FINDINGS_FILE: findings, **compiling.result()}
 
 
 def _vectors(contexts: Contexts | None, words: Sequence[str]) -> Vectors | None:

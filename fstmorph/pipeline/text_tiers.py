@@ -98,7 +98,7 @@ class _Listing:
         """For each common pattern of lemmas, the patterns that share classes with it."""
         beside: dict[Pattern, Counter[Pattern]] = {kind: Counter() for kind, _ in self._kinds.most_common(MOST_KINDS)}
         for _, patterns in self._families:
-            outer = [found for found in patterns.values() if not found.inner]
+            outer = [found for found in dict.fromkeys(patterns.values()) if not found.inner]
             for kind in beside.keys() & outer:
                 beside[kind].update(outer)
         return {

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from made_up_text import stems
 
 from fstmorph.core.patterns import GAP, Pattern
-from fstmorph.learn.conflation import Guidance, conflate
+from fstmorph.learn.conflation import Guidance, conflate, gather_evidence
 from fstmorph.learn.conflation.declared import collect_tables
 from fstmorph.learn.conflation.lexemes import find_lexemes
 from fstmorph.learn.conflation.vocabulary import Vocabulary
@@ -24,8 +24,8 @@ def counted(tables):
 
 def classes(counts, **guidance):
     vocabulary = Vocabulary(counts)
-    signatures = learn_signatures(vocabulary.counts)
-    return set(map(frozenset, conflate(vocabulary, signatures, None, vocabulary.words, Guidance(**guidance))))
+    evidence = gather_evidence(vocabulary, learn_signatures(vocabulary.counts), None, Guidance(**guidance))
+    return set(map(frozenset, conflate(vocabulary.words, evidence, vocabulary.words, Guidance(**guidance))))
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ are used, and by what other learners say of their stems. Well linked words are t
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
@@ -17,7 +18,8 @@ from fstmorph.learn.conflation.links import Links, find_links
 from fstmorph.learn.conflation.merging import merged
 from fstmorph.learn.conflation.vocabulary import Vocabulary
 from fstmorph.learn.signatures import PREFIXES, Signatures
-from fstmorph.learn.signatures.strings import mixed, numbered, sums_by
+from fstmorph.learn.signatures.numbering import numbered
+from fstmorph.learn.signatures.strings import mixed, sums_by
 
 NEGLIGIBLE_LINK = 0.01
 FEWEST_CLASSES, MOST_LINKS_IN_CLASS = 2, 5
@@ -32,29 +34,36 @@ class Guidance:
     segmentations: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
 
-def conflate(
-    vocabulary: Vocabulary,
-    signatures: Signatures,
-    vectors: Vectors | None,
-    roots: Sequence[str],
-    guidance: Guidance,
-) -> list[list[str]]:
-    """The classes, each with its commonest word first. `roots` has each word's stem according to its morphs."""
-    words = vocabulary.words
+class Evidence(NamedTuple):
+    """The links between words, with the log odds of each by all clues but the morphs."""
+
+    links: Links
+    log_odds: np.ndarray
+    prefixes_are_main: bool
+
+
+def gather_evidence(
+    vocabulary: Vocabulary, signatures: Signatures, vectors: Vectors | None, guidance: Guidance
+) -> Evidence:
+    words, counts, prefixes_are_main = vocabulary.words, vocabulary.frequencies, PREFIXES in signatures.sides[:1]
     links = find_links(words, signatures.sides)
-    weights = np.zeros(0)
-    if len(links.one):
-        counts = vocabulary.frequencies
-        clues = evidence.form_clues(links, counts, vocabulary.capitalised, PREFIXES in signatures.sides[:1])
-        if vectors:
-            clues |= evidence.context_clues(links, counts, vectors)
-        clues["signatures agree"] = evidence.agreement(links, signatures.stems(words))
-        clues["morphs agree"] = evidence.agreement(links, roots)
-        given_stems = {word: max(morphs, key=len) for word, morphs in guidance.segmentations.items()}
-        clues["given morphs agree"] = evidence.agreement(links, [given_stems.get(word) for word in words])
-        weights = expit(evidence.log_odds(clues))
+    if not len(links.one):
+        return Evidence(links, np.zeros(0), prefixes_are_main)
+    clues = evidence.form_clues(links, counts, vocabulary.capitalised, prefixes_are_main)
+    if vectors:
+        clues |= evidence.context_clues(links, counts, vectors)
+    clues["signatures agree"] = evidence.agreement(links, signatures.stems(words))
+    given_stems = {word: max(morphs, key=len) for word, morphs in guidance.segmentations.items()}
+    clues["given morphs agree"] = evidence.agreement(links, [given_stems.get(word) for word in words])
+    return Evidence(links, evidence.PRIOR + evidence.worth(clues), prefixes_are_main)
+
+
+def conflate(words: Sequence[str], gathered: Evidence, roots: Sequence[str], guidance: Guidance) -> list[list[str]]:
+    """The classes, each with its commonest word first. `roots` has each word's stem according to its morphs."""
+    links, log_odds, prefixes_are_main = gathered
+    weights = expit(log_odds + evidence.worth({"morphs agree": evidence.agreement(links, roots)}))
     kept = weights > NEGLIGIBLE_LINK
-    on_lesser_side = links.changes_suffix if PREFIXES in signatures.sides[:1] else links.changes_prefix
+    on_lesser_side = links.changes_suffix if prefixes_are_main else links.changes_prefix
     if on_lesser_side.any():
         kept &= ~(on_lesser_side & _swaps_roots(links, weights, kept & ~on_lesser_side, len(words)))
     return _merged_classes(words, links.one[kept], links.other[kept], weights[kept], guidance)

@@ -79,8 +79,8 @@ def agreement(links: Links, stems: Sequence[Hashable | None]) -> np.ndarray:
     return np.where(one == other, 1, -1) * (one * other > 0)
 
 
-def log_odds(clues: dict[str, np.ndarray]) -> np.ndarray:
-    return sum((WEIGHTS[name] * values for name, values in clues.items()), np.array(PRIOR))
+def worth(clues: dict[str, np.ndarray]) -> np.ndarray:
+    return sum((WEIGHTS[name] * values for name, values in clues.items()), np.array(0.0))
 
 
 def _correlation(links: Links, log_counts: np.ndarray) -> np.ndarray:

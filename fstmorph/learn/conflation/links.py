@@ -13,7 +13,8 @@ import numpy as np
 from fstmorph.learn.conflation.parts import Parts, with_both, with_gaps, with_prefixes, with_suffixes
 from fstmorph.learn.signatures import PREFIXES
 from fstmorph.learn.signatures.alternations import free_vowels
-from fstmorph.learn.signatures.strings import Strings, mixed, numbered, running_sums, spread, sums_by
+from fstmorph.learn.signatures.numbering import numbered
+from fstmorph.learn.signatures.strings import Strings, mixed, running_sums, spread, sums_by
 
 LONGEST_SUFFIX, LONGEST_PREFIX = 14, 8
 # Changes in two or three places are sought only with the most useful affixes.

@@ -95,15 +95,23 @@ def _costs(counts: Counter[str], total: int, fewest: float) -> dict[str, float]:
 
 def _contexts(spelled: Iterable[str]) -> list[str]:
     """Common word endings, cut where most of their words are. One that tells no more than a shorter one is dropped."""
-    ways: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for end, count in Counter(_last_letters(word, LONGEST_CONTEXT) for word in spelled).items():
-        letters = end.replace(CUT, "")
-        for length in range(1, len(letters) + 1):
-            ways[letters[-length:]][_last_letters(end, length)] += count
-    ranked = sorted(ways, key=lambda end: (-ways[end].total(), len(end)))
+    totals: defaultdict[str, int] = defaultdict(int)
+    commonest: dict[str, tuple[int, str]] = {}
+    ends: dict[str, int] = Counter(_last_letters(word, LONGEST_CONTEXT) for word in spelled)
+    for length in range(LONGEST_CONTEXT, 0, -1):
+        shorter: defaultdict[str, int] = defaultdict(int)
+        for end, count in ends.items():
+            if len(letters := end.replace(CUT, "")) == length:
+                totals[letters] += count
+                if letters not in commonest or count > commonest[letters][0]:
+                    commonest[letters] = count, end
+                end = end.removeprefix(CUT)[1:]
+            shorter[end] += count
+        ends = shorter
+    ranked = sorted(totals, key=lambda end: (-totals[end], len(end)))
     usual = set(list(dict.fromkeys("".join(ranked)))[:MOST_CONTEXT_LETTERS])
     ranked = list(filter(usual.issuperset, ranked))[:MOST_CONTEXTS]
-    best = {"": ""} | {end: ways[end].most_common(1)[0][0] for end in ranked if ways[end].total() > 2}
+    best = {"": ""} | {end: commonest[end][1] for end in ranked if totals[end] > 2}
     telling = [end for end in best if end and best[end] != end[0] + best[end[1:]]]
     return sorted({""} | {best[end[start:]] for end in telling for start in range(len(end))})
 

@@ -38,6 +38,10 @@ class MorphModel:
         ends = accumulate(len(morph.text) for morph in morphs)
         return tuple(Morph(word[end - len(text) : end], kind) for (text, kind), end in zip(morphs, ends, strict=True))
 
+    def root(self, word: str) -> str:
+        """The stem morphs of a word in lower case, with a space between."""
+        return " ".join([text for text, category in self.segment(word) if category == STEM])
+
     def counts(self) -> Counter[Morph]:
         """How often each morph occurs in the vocabulary."""
         return Counter(morph for morphs in self.words.values() for morph in morphs)

@@ -56,6 +56,11 @@ class Signatures:
     def stems(self, words: Sequence[str]) -> list[str]:
         return [self.parts[word][0] if word in self.parts else word for word in words]
 
+    def stem_counts(self) -> Counter[Pattern]:
+        """How many stems of the signatures take each pattern."""
+        uses = Counter([stem for stem, _ in self.parts.values()])
+        return Counter([pattern for stem, pattern in self.parts.values() if uses[stem] > 1])
+
     def listed(self) -> list[Signature]:
         """Those with most stems first, and each one's commonest stems first."""
         patterns: dict[str, list[Pattern]] = defaultdict(list)
@@ -118,18 +123,16 @@ class _Cut(NamedTuple):
 def _cut(strings: Sequence[str], weights: np.ndarray, side: str, given: Segmentations, reach: Reach) -> _Cut:
     """Cut an affix off one side of each string. Of equal strings, the first gives the weight."""
     step = 1 if side == SUFFIXES else -1
-    first_places = dict(zip(reversed(strings), range(len(strings) - 1, -1, -1), strict=True))
+    numbers: dict[str, int] = {}
+    numbered = np.array([numbers.setdefault(string, len(numbers)) for string in strings])
     given_lengths = {
-        number: list(accumulate(map(len, given[string][::-step])))
-        for number, string in enumerate(first_places if given else ())
-        if string in given
+        numbers[string]: list(accumulate(map(len, given[string][::-step]))) for string in given if string in numbers
     }
-    turned = Strings([string[::step] for string in first_places])
-    cuts = Cuts(turned, weights[list(first_places.values())], reach, given_lengths)
+    turned = Strings([string[::step] for string in numbers])
+    cuts = Cuts(turned, weights[np.unique(numbered, return_index=True)[1]], reach, given_lengths)
     best = shortest_description(cuts)
     lengths = cuts.affix_length[best.chosen]
-    place_of = dict(zip(first_places, (turned.lengths - lengths if step > 0 else lengths).tolist(), strict=True))
-    places = list(map(place_of.__getitem__, strings))
+    places = (turned.lengths - lengths if step > 0 else lengths)[numbered].tolist()
     heads = [string[:place] for string, place in zip(strings, places, strict=True)]
     tails = [string[place:] for string, place in zip(strings, places, strict=True)]
     stems, affixes = (heads, tails) if side == SUFFIXES else (tails, heads)

@@ -9,9 +9,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import entr
 
-from fstmorph.learn.signatures.strings import Strings, mixed, numbered, running_sums, spread
+from fstmorph.learn.signatures.numbering import numbered
+from fstmorph.learn.signatures.strings import Strings, mixed, running_sums, spread
 
 SHORTEST_STEM = 3
 END_OF_STRING_BITS = 3.0
@@ -79,15 +79,24 @@ class Description:
         return np.bincount(self.signature, 1 / self.stem_uses[self.stem]).round()
 
     @cached_property
+    def spelling_shares(self) -> np.ndarray:
+        """For each word, its share of the bits that spell its stem and its suffix."""
+        stem_bits, affix_bits = self.cuts.stem_bits[self.stem], self.cuts.affix_bits[self.affix]
+        return stem_bits / self.stem_uses[self.stem] + affix_bits / self.affix_uses[self.affix]
+
+    @cached_property
     def bits(self) -> float:
         cuts = self.cuts
-        slots, slot = np.unique(self.signature * cuts.affix_count + self.affix, return_inverse=True)
-        spelling = cuts.stem_bits[self.stem_uses > 0].sum() + cuts.affix_bits[self.affix_uses > 0].sum()
-        pointers = coded_bits(np.bincount(slots % cuts.affix_count)) + coded_bits(self.stems_of_signature)
+        slot = numbered(self.signature * cuts.affix_count + self.affix)
+        affix_of_slot = np.empty(slot.max() + 1, np.intp)
+        affix_of_slot[slot] = self.affix
+        spelling = self.spelling_shares.sum()
+        pointers = coded_bits(np.bincount(affix_of_slot)) + coded_bits(self.stems_of_signature)
         in_stems, in_slots, in_signatures = (np.bincount(k, cuts.weight) for k in (self.stem, slot, self.signature))
         return spelling + pointers + coded_bits(in_stems) + coded_bits(in_slots) - coded_bits(in_signatures)
 
 
 def coded_bits(counts: np.ndarray) -> float:
     """The bits for a sequence in which the symbols have these counts."""
-    return float(entr(counts[counts > 0] / counts.sum()).sum() * counts.sum() / np.log(2))
+    counts = counts[counts > 0]
+    return float((counts * np.log2(counts.sum() / counts)).sum())

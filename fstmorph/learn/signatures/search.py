@@ -7,6 +7,7 @@ Each change is proposed for all words at once.
 import numpy as np
 
 from fstmorph.learn.signatures.description import Cuts, Description
+from fstmorph.learn.signatures.numbering import numbered
 
 FEWEST_STEMS = 3
 # A suffix is known once it has this share of the stems that the commonest one has.
@@ -20,11 +21,13 @@ MOST_ROUNDS = 3
 
 def shortest_description(cuts: Cuts) -> Description:
     best = _only_regular(_first_cuts(cuts))
-    for _ in range(MOST_ROUNDS):
-        before = best
-        for change in (_shifted, _with_known_affixes, _with_known_stems, _settled, _only_paying):
-            best = min(best, change(best), key=lambda description: description.bits)
-        if best is before:
+    changes = _shifted, _with_known_affixes, _with_known_stems, _settled, _only_paying
+    failures = 0
+    for change in changes * MOST_ROUNDS:
+        changed = change(best)
+        if not np.array_equal(changed.chosen, best.chosen) and changed.bits < best.bits:
+            best, failures = changed, 0
+        elif (failures := failures + 1) == len(changes):
             break
     best = Description(cuts, np.where(_beyond_chance(best)[best.affix], best.chosen, cuts.uncut))
     return min(Description(cuts, cuts.uncut), best, key=lambda description: description.bits)
@@ -50,10 +53,8 @@ def _only_regular(old: Description) -> Description:
 def _shifted(old: Description) -> Description:
     """Where nearly all stems of a signature end in one letter, it belongs to the suffixes: `ng` becomes `ing`."""
     cuts = old.cuts
-    _, ending, sizes = np.unique(
-        old.signature << 21 | cuts.last_letter[old.chosen], return_inverse=True, return_counts=True
-    )
-    is_shared = sizes[ending] >= SAME_LETTER_SHARE * np.bincount(old.signature)[old.signature]
+    ending = numbered(old.signature << 21 | cuts.last_letter[old.chosen])
+    is_shared = np.bincount(ending)[ending] >= SAME_LETTER_SHARE * np.bincount(old.signature)[old.signature]
     has_longer = np.append(cuts.affix_length, 0)[old.chosen + 1] > 0
     is_regular = old.stems_of_signature[old.signature] >= FEWEST_STEMS
     return Description(cuts, old.chosen + (is_shared & has_longer & is_regular))
@@ -83,9 +84,8 @@ def _settled(old: Description) -> Description:
 def _only_paying(old: Description) -> Description:
     """Undo the signatures that cost more than the spelling that they save."""
     cuts, stems = old.cuts, old.stems_of_signature
-    shared = cuts.stem_bits[old.stem] / old.stem_uses[old.stem] + cuts.affix_bits[old.affix] / old.affix_uses[old.affix]
     pointer = np.log2(len(old.affix) / old.affix_uses[old.affix]) / stems[old.signature]
-    saved = np.bincount(old.signature, cuts.stem_bits[cuts.stem[cuts.uncut]] - shared - pointer)
+    saved = np.bincount(old.signature, cuts.stem_bits[cuts.stem[cuts.uncut]] - old.spelling_shares - pointer)
     pays = saved > stems * np.log2(stems.sum() / stems)
     return Description(cuts, np.where(pays[old.signature], old.chosen, cuts.uncut))
 

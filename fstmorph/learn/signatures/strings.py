@@ -56,8 +56,3 @@ def mixed(*keys: np.ndarray) -> np.ndarray:
 def sums_by(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
     """For each item, the sum over its group."""
     return np.bincount(groups, values)[groups]
-
-
-def numbered(keys: np.ndarray) -> np.ndarray:
-    """The keys as numbers from 0 up."""
-    return np.unique(keys, return_inverse=True)[1]
