@@ -16,7 +16,7 @@ from fstmorph.pipeline.memory import read_memory, write_memory
 from fstmorph.progress import counted, step
 from fstmorph.readers.corpus import count_texts
 from fstmorph.readers.dated import date_order, read_dated
-from fstmorph.readers.files import InputFile
+from fstmorph.readers.files import InputFile, file_hash
 
 STAGES_AT_ONCE = 2
 PIECE_LINES = 20_000
@@ -35,7 +35,7 @@ def continue_learning(path: Path, texts: Sequence[Path], date: str | None = None
     with locked(path.resolve().parent, fcntl.LOCK_EX):
         memory = _opened(path) if path.exists() or not texts else Memory()
         for file in map(InputFile, texts):
-            if file.path.is_file() and InputFile(file.path).hashed() in memory.files:
+            if file.path.is_file() and file_hash(file.path) in memory.files:
                 print(f"Skipping {file.name}: {path} has read it already.", file=sys.stderr)
                 continue
             with step(f"Learning from {file.name}"):
