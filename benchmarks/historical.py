@@ -14,7 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import fstmorph
-from fstmorph.core.spellings import folded
+from fstmorph.core.spellings import spelling_key
 
 FSTMORPH = Path(sys.executable).with_name("fstmorph")
 FEW = 1000
@@ -45,10 +45,10 @@ def build(folder: Path, pairs: list[list[str]], *options: str) -> float:
 
 
 def figures(model: str | Path, pairs: list[list[str]], dev: list[list[str]]) -> list[str]:
-    olds, seen = [old for old, _ in dev], {folded(old) for old, _ in pairs}
+    olds, seen = [old for old, _ in dev], {spelling_key(old) for old, _ in pairs}
     answers = fstmorph.load(model).normalise_words(olds)
-    hits = [folded(answer) == folded(modern) for answer, (_, modern) in zip(answers, dev, strict=True)]
-    unseen = [hit for hit, old in zip(hits, olds, strict=True) if folded(old) not in seen]
+    hits = [spelling_key(answer) == spelling_key(modern) for answer, (_, modern) in zip(answers, dev, strict=True)]
+    unseen = [hit for hit, old in zip(hits, olds, strict=True) if spelling_key(old) not in seen]
     distinct = dict.fromkeys(olds)
     timing = subprocess.check_output([sys.executable, "-c", TIMING, model], input="\n".join(distinct), encoding="utf-8")
     rates = [f"{round(len(distinct) / float(seconds), -2):,.0f}" for seconds in timing.split()]

@@ -1,6 +1,7 @@
 """`normalise`: an old or careless spelling a line, with its modern one."""
 
 from argparse import Namespace
+from itertools import tee
 
 from fstmorph import load
 from fstmorph.cli.files import read_words, write
@@ -16,6 +17,7 @@ def register(commands: Commands) -> None:
 def normalise(options: Namespace) -> None:
     """An empty line stays, since it may mark the end of a sentence."""
     normaliser = load(options.model).tools.normaliser
-    for words in read_words(options.file):
-        rows = zip(words, normaliser.normalise_words(words), strict=True)
+    asked, echoed = tee(read_words(options.file))
+    for moderns, words in zip(normaliser.normalise_batches(asked), echoed, strict=True):
+        rows = zip(words, moderns, strict=True)
         write("".join([f"{word}\t{modern}\n" if word else "\n" for word, modern in rows]).encode())

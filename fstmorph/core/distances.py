@@ -35,6 +35,8 @@ GAP = 5.5
 WEAK_GAP = 4.5
 # Keeping a mark or a shape of a letter that no modern word has.
 FOREIGN = 5.0
+# More are the characters of Chinese or the like, of which any one is too unlikely a guess.
+MOST_LETTERS = 400
 
 
 def _chart(rows: Iterable[str]) -> dict[str, tuple[int, int, int]]:
@@ -85,7 +87,10 @@ class Distances:
     def __init__(self, alphabet: Iterable[str], sounds: Mapping[str, str]) -> None:
         self._sounds = sounds
         self._alphabet = {letter: _parts(letter) for letter in sorted(alphabet)}
-        self._plain = [letter for letter, parts in self._alphabet.items() if parts == (letter, "")]
+        self._tried = self._alphabet
+        if len(self._alphabet) > MOST_LETTERS:
+            self._tried = {letter: parts for letter, parts in self._alphabet.items() if parts[0][:1] in _SOUNDS}
+        self._plain = [letter for letter, parts in self._tried.items() if parts == (letter, "")]
 
     def readings(self, grapheme: str) -> dict[str, float]:
         """What the grapheme may be in modern spelling, with the cost of each. It can always stay."""
@@ -107,7 +112,7 @@ class Distances:
             offer(letters + letter, _gap_cost(letter) - MARK * bool(marks))
         if len(set(letters)) > 1:
             return costs
-        for letter, (plain, its_marks) in self._alphabet.items():
+        for letter, (plain, its_marks) in self._tried.items():
             cost = self._letter_distance(letters[0], marks, letter, plain, its_marks)
             if cost <= FARTHEST:
                 offer(letter, cost + DOUBLING * (len(letters) != len(plain)))

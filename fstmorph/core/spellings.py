@@ -5,9 +5,10 @@ import re
 import struct
 from collections.abc import Mapping, Sequence
 from typing import BinaryIO, NamedTuple
-from unicodedata import normalize
 from zlib import crc32
 
+from fstmorph.core.antecedents import SLOTS
+from fstmorph.core.letters import composed
 from fstmorph.errors import ModelError
 
 VERSION = 1
@@ -27,9 +28,17 @@ def graphemes(word: str) -> list[str]:
     return [grapheme for grapheme, _ in _GRAPHEME.findall(word)]
 
 
-def folded(word: str) -> str:
+def spelling_key(word: str) -> str:
     """The word as the model knows it."""
-    return normalize("NFC", word.lower().replace("\N{SOFT HYPHEN}", ""))
+    return composed(word.lower())
+
+
+def cased_like(word: str, modern: str) -> str:
+    if modern == word.lower():
+        return word
+    if word.isupper() and sum(map(str.isalpha, word)) > 1:
+        return modern.upper()
+    return modern[:1].title() + modern[1:] if word[:1].isupper() else modern
 
 
 class Unit(NamedTuple):
@@ -83,15 +92,23 @@ class SpellingModel(NamedTuple):
     # The modern spelling of each old one that was seen, and where it is another after a capital.
     answers: Mapping[str, str] = {}
     capitalised_answers: Mapping[str, str] = {}
+    # The votes for each modern word of a spelling that has stood for several, and weights as in core/antecedents.py.
+    rivals: Mapping[str, dict[str, float]] = {}
+    capitalised_rivals: Mapping[str, dict[str, float]] = {}
+    antecedent_weights: bytes = b""
     automata: Automata = Automata()
     feature_weights: bytes = bytes(4 * FEATURE_COUNT)
-    # The pairs with their counts, as compressed JSON, for a build that extends this one.
+    # The pairs in their order, as compressed JSON, for a build that extends this one.
     pairs: bytes = b""
+
+
+_OTHER_BLOCKS = "antecedent_weights", "feature_weights", "pairs"
 
 
 def dumps(model: SpellingModel) -> bytes:
     """A line with the version and the next line's checksum, a line of JSON, and the blocks that this describes."""
-    blocks = [*(block for automaton in model.automata for block in automaton), model.feature_weights, model.pairs]
+    blocks = [block for automaton in model.automata for block in automaton]
+    blocks += [getattr(model, name) for name in _OTHER_BLOCKS]
     fields = {name: value for name, value in model._asdict().items() if not isinstance(value, bytes | Automata)}
     fields["blocks"] = [(len(block), crc32(block)) for block in blocks]
     header = json.dumps(fields, ensure_ascii=False).encode() + b"\n"
@@ -104,12 +121,12 @@ def load(file: BinaryIO, name: str) -> SpellingModel:
         raise ModelError(f"{name} has format {int(match[1])}, and this fstmorph reads up to {VERSION}. Upgrade it.")
     try:
         fields = json.loads(_checked(file.readline(), int(match[2]) if match else -1))
-        *blocks, feature_weights, pairs = (_checked(file.read(size), crc) for size, crc in fields.pop("blocks"))
+        blocks = [_checked(file.read(size), crc) for size, crc in fields.pop("blocks")]
+        fields |= {name: blocks.pop() for name in reversed(_OTHER_BLOCKS)}
         fields["units"] = [Unit(*unit) for unit in fields["units"]]
-        automata = Automata(*map(Automaton, blocks[::2], blocks[1::2]))
-        model = SpellingModel(**fields, automata=automata, feature_weights=feature_weights, pairs=pairs)
+        model = SpellingModel(**fields, automata=Automata(*map(Automaton, blocks[::2], blocks[1::2])))
         _check_fields(model)
-    except (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError, struct.error):
+    except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError, struct.error):
         raise ModelError(f"{name} is damaged. Build it again.") from None
     return model
 
@@ -122,7 +139,12 @@ def _checked(data: bytes, checksum: int) -> bytes:
 
 def _check_fields(model: SpellingModel) -> None:
     """Joining fails on what is no text, and packing on what is no number or too large."""
-    "".join([*model.answers.values(), *model.capitalised_answers.values()]).encode()
+    rivals = [
+        rival for case in (model.rivals, model.capitalised_rivals) for of in case.values() for rival in of.items()
+    ]
+    "".join([*model.answers.values(), *model.capitalised_answers.values(), *dict(rivals)]).encode()
+    if not all(votes > 0 for _, votes in rivals) or len(model.antecedent_weights) not in (0, 4 * SLOTS):
+        raise ValueError("no such rivals")
     letters = "".join([model.alphabet, *(unit.old + unit.modern for unit in model.units)]).encode()
     costs = [model.novelty, model.width, *model.weights.values(), *(cost for unit in model.units for cost in unit[2:])]
     struct.pack(f"<{len(costs)}f", *costs)

@@ -3,16 +3,17 @@
 import json
 import zlib
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from io import BytesIO
 from math import inf
 
 from fstmorph.core.distances import Distances
 from fstmorph.core.formats import OLD_SPELLINGS_FILE
-from fstmorph.core.spellings import SpellingModel, dumps, folded, load
+from fstmorph.core.spellings import SpellingModel, dumps, load, spelling_key
 from fstmorph.core.tiers import LISTED
-from fstmorph.learn.spellings.answers import commonest
+from fstmorph.learn.spellings.answers import cast_votes, contested, winners
+from fstmorph.learn.spellings.antecedents import antecedent_weights
 from fstmorph.learn.spellings.ranking import Example, with_weights
 from fstmorph.learn.spellings.units import Pair, aligned, with_units
 from fstmorph.pipeline.folder import Build
@@ -35,10 +36,10 @@ MOST_HELD_OUT = 20_000
 
 def with_spellings(build: Build, sources: Sources) -> Build:
     """The spellings of a base count along with the new ones."""
-    pairs = Counter(sources.spellings)
+    pairs = list(sources.spellings)
     if OLD_SPELLINGS_FILE in build.notes:
         earlier = load(BytesIO(build.notes[OLD_SPELLINGS_FILE]), f"The base's {OLD_SPELLINGS_FILE}").pairs
-        pairs.update({(old, modern): count for old, modern, count in json.loads(zlib.decompress(earlier))})
+        pairs[:0] = map(tuple, json.loads(zlib.decompress(earlier)))
     first = build.analyser[0]
     lexicon = Transducer(read_layout("the lexicon", first.hfstol, 0)) if first.name == LISTED.name else None
     with step("Learning from the spellings"):
@@ -46,22 +47,30 @@ def with_spellings(build: Build, sources: Sources) -> Build:
     return replace(build, notes={**build.notes, OLD_SPELLINGS_FILE: dumps(model)})
 
 
-def learn_spellings(written: Mapping[Pair, int], lexicon: Transducer | None) -> SpellingModel:
+def learn_spellings(text: Sequence[Pair], lexicon: Transducer | None) -> SpellingModel:
+    """`text` has a pair for each occurrence, in order."""
+    written = Counter(text)
+    keys = {(old, modern): (spelling_key(old), spelling_key(modern)) for old, modern in written}
     lower, capitalised, totals = Counter[Pair](), Counter[Pair](), Counter[str]()
     for (old, modern), count in written.items():
-        (capitalised if old[:1].isupper() else lower)[folded(old), folded(modern)] += count
-        totals[folded(old)] += count
+        (capitalised if old[:1].isupper() else lower)[keys[old, modern]] += count
+        totals[spelling_key(old)] += count
     pairs = lower + capitalised
     uses_lexicon = lexicon is not None and not _is_made_from(lexicon, {modern for _, modern in written})
     weights = _listed(lexicon, totals) if lexicon and uses_lexicon else {}
-    answers = commonest(lower, capitalised, weights)
+    votes = cast_votes(lower, capitalised, weights), cast_votes(capitalised, lower, weights)
+    answers, rivals = winners(votes[0]), (contested(votes[0]), contested(votes[1]))
+    leanings = antecedent_weights([keys[pair] for pair in text], [old[:1].isupper() for old, _ in text], rivals)
     model = SpellingModel(
         alphabet="".join(sorted({letter for _, modern in pairs for letter in modern if letter.isalpha()})),
         uses_lexicon=uses_lexicon,
         width=WIDTH,
         answers=answers,
-        capitalised_answers=dict(sorted(commonest(capitalised, lower, weights).items() - answers.items())),
-        pairs=zlib.compress(json.dumps([(*pair, count) for pair, count in written.items()]).encode()),
+        capitalised_answers=dict(sorted(winners(votes[1]).items() - answers.items())),
+        rivals=rivals[0] if leanings else {},
+        capitalised_rivals=rivals[1] if leanings else {},
+        antecedent_weights=leanings,
+        pairs=zlib.compress(json.dumps(text, ensure_ascii=False).encode()),
     )
     alignments = aligned(pair for pair, count in pairs.items() if count >= LEAST_SHARE * totals[pair[0]])
     rarest = max(RARE, min(totals.values()))

@@ -1,10 +1,10 @@
 """Gives old and careless spellings their modern one: `vnd` is `und`, and `Theil` is `Teil`.
 
-A spelling that the build has seen gets what it most often stood for. Any other is left to the analyser if that knows
-it, and else goes to the search.
+A spelling that the build has seen gets what it most often stood for after such words. Any other is left to the
+analyser if that knows it, and else goes to the search.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from io import BytesIO
 from itertools import groupby
@@ -13,13 +13,14 @@ from unicodedata import category
 
 from fstmorph.core.distances import Distances
 from fstmorph.core.formats import GENERATOR_FILE, OLD_SPELLINGS_FILE, PHONETISER_FILE
-from fstmorph.core.spellings import SpellingModel, folded, load
+from fstmorph.core.spellings import SpellingModel, cased_like, load, spelling_key
 from fstmorph.core.tiers import BUILT, LISTED, RESPELLED, SOUNDS_LIKE
 from fstmorph.errors import ModelError
 from fstmorph.runtime.halves import LEAST_WORDS, in_two_threads
 from fstmorph.runtime.lookup import Lookup
 from fstmorph.runtime.spellings.choices import Choices, alphabet_of
 from fstmorph.runtime.spellings.matcher import Matcher, is_searchable
+from fstmorph.runtime.spellings.passage import Passage
 
 if TYPE_CHECKING:
     from fstmorph.runtime.tools import Tools
@@ -50,7 +51,15 @@ class Normaliser:
         self._known: dict[str, str] = {}
 
     def normalise_words(self, words: Iterable[str]) -> list[str]:
-        words = list(words)
+        return next(self.normalise_batches([list(words)]))
+
+    def normalise_batches(self, batches: Iterable[list[str]]) -> Iterator[list[str]]:
+        """The answers do not depend on where one batch ends and the next begins."""
+        passage = Passage(self._model)
+        for words in batches:
+            yield passage.revised(words, self._each_alone(words))
+
+    def _each_alone(self, words: list[str]) -> list[str]:
         found: list[str] = []
         for start in range(0, len(words), BLOCK):
             block = words[start : start + BLOCK]
@@ -67,7 +76,7 @@ class Normaliser:
         return {
             old: new
             for (old, new), (kind, _) in zip(changed.items(), self._classify(changed.values()), strict=True)
-            if kind not in (None, SOUNDS_LIKE.name) or (folded(old) in self._model.answers and " " not in new)
+            if kind not in (None, SOUNDS_LIKE.name) or (spelling_key(old) in self._model.answers and " " not in new)
         }
 
     def _modern(self, words: list[str], respelling: bool) -> dict[str, str]:
@@ -98,9 +107,9 @@ class Normaliser:
     def _seen(self, words: list[str]) -> dict[str, str]:
         answers, capitalised = self._model.answers, self._model.capitalised_answers
         return {
-            word: _cased_like(word, capitalised[key] if key in capitalised and word[:1].isupper() else answers[key])
+            word: cased_like(word, capitalised[key] if key in capitalised and word[:1].isupper() else answers[key])
             for word in (words if answers else ())
-            if (key := folded(word)) in answers
+            if (key := spelling_key(word)) in answers
         }
 
     def _is_settled(self, word: str, standard: str, kind: str | None, weight: float) -> bool:
@@ -141,18 +150,18 @@ class Normaliser:
         if not (reading := next(iter(self._lookup.analyse(word)), None)):
             return word
         forms = self._tools.generation.forms(reading.lemma, reading.tags) if self._tools.cascade(GENERATOR_FILE) else []
-        spellings = [folded(form.text) for form in forms] if reading.tags else [folded(reading.lemma)]
-        old = folded(word)
+        spellings = [spelling_key(form.text) for form in forms] if reading.tags else [spelling_key(reading.lemma)]
+        old = spelling_key(word)
         if not spellings or old in spellings:
             return word
         new = max(spellings, key=lambda new: len(set(new) & set(old)) - abs(len(new) - len(old)))
         loses = len(new) < len(old) and (not old.isalpha() or (reading.tier == RESPELLED.name and old.startswith(new)))
-        return word if loses else _cased_like(word, new)
+        return word if loses else cased_like(word, new)
 
     def _searched(self, reluctances: dict[str, float]) -> dict[str, str]:
         if not reluctances:
             return {}
-        keys = {word: folded(word) for word in reluctances}
+        keys = {word: spelling_key(word) for word in reluctances}
         words = sorted(keys, key=keys.__getitem__)
         encoded = self._choices.encode([keys[word] for word in words])
         queries = [(code, word[0].isupper(), reluctances[word]) for code, word in zip(encoded, words, strict=True)]
@@ -164,7 +173,7 @@ class Normaliser:
                 lambda: self._matcher.best(table, queries[:half]), lambda: self._spare.best(table, queries[half:])
             )
             found = first + second
-        return {word: _cased_like(word, new) for word, new in zip(words, found, strict=True) if new}
+        return {word: cased_like(word, new) for word, new in zip(words, found, strict=True) if new}
 
     @cached_property
     def _choices(self) -> Choices:
@@ -191,14 +200,6 @@ class Normaliser:
             for letter, phones in zip(letters, (phones.decode().split() for phones, _, _ in spoken), strict=True)
             if phones
         }
-
-
-def _cased_like(word: str, modern: str) -> str:
-    if modern == word.lower():
-        return word
-    if word.isupper() and sum(map(str.isalpha, word)) > 1:
-        return modern.upper()
-    return modern[:1].title() + modern[1:] if word[:1].isupper() else modern
 
 
 def _read(data: bytes, path: str) -> SpellingModel:

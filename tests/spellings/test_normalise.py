@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import random
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
@@ -12,6 +13,7 @@ from support import ROOT, fstmorph, lines, readings, refusal
 
 from fstmorph import load
 from fstmorph.core.formats import OLD_SPELLINGS_FILE
+from fstmorph.pipeline.spellings import learn_spellings
 
 MODERN = "haus häuser platz plätze straße zeitung blume sagen sagte machen fragen kaufen lachen leben holen klein grün"
 # No distance would find these: x stands for a, and q for l.
@@ -99,6 +101,39 @@ def test_the_commonest_answer_wins_and_a_base_keeps_its_own(old, tmp_path):
     assert load(model).normalise_words(["vnnd", "ſtav", "Maß", "qxchte"]) == ["hund", "stau", "Masse", "lachte"]
 
 
+@pytest.fixture(scope="module")
+def passage():
+    """`in` stays, except after `sah`. The words between carry no clue."""
+    choose = random.Random(0).choice
+    sentences = [[("sach", "sah"), ("in", "ihn")], *[[(word, word), ("in", "in")] for word in ("ging", "lag")]]
+    return [pair for _ in range(300) for pair in [*choose(sentences), choose(SEEN)]]
+
+
+def test_the_words_before_choose_among_the_answers_in_a_text_but_not_in_a_list(passage, tmp_path):
+    model = build(tmp_path, passage)
+    text = ["lag", "in", "ging", "in", "sach", "in", "Sach", ",", "In", "sach", "", "in"]
+    expected = ["lag", "in", "ging", "in", "sah", "ihn", "Sah", ",", "Ihn", "sah", "", "in"]
+    assert load(model).normalise_words(text) == expected
+    assert fstmorph("normalise", model, stdin=lines(text)).split()[1::2] == list(filter(None, expected))
+    batches = load(model).tools.normaliser.normalise_batches([word] for word in text)
+    assert [modern for (modern,) in batches] == expected
+    assert load(model).normalise_words(["lag", "sach", "in"]) == ["lag", "sah", "in"]
+
+
+def test_shuffled_rows_teach_no_context(passage):
+    assert learn_spellings(passage, None).antecedent_weights
+    assert not learn_spellings(random.Random(0).sample(passage, len(passage)), None).antecedent_weights
+
+
+def test_thousands_of_characters_are_learned(tmp_path):
+    def word(numbers, first):
+        return "".join(chr(first + number) for number in numbers)
+
+    words = [(number, (number + step) % 1500) for number in range(1500) for step in (1, 7)]
+    model = build(tmp_path, [(word(numbers, 0x4E00), word(numbers, 0x6000)) for numbers in words])
+    assert load(model).normalise(word((5, 900), 0x4E00)) == word((5, 900), 0x6000)
+
+
 def test_rows_stay_in_step_with_the_input(toy):
     assert fstmorph("normalise", toy, stdin="\ufeffvnd\r\n\r\n vnd \t3") == "vnd\tund\n\nvnd\tund\n"
 
@@ -130,10 +165,15 @@ def test_long_jobs_and_threads_agree_with_single_words(old):
     assert "lacht" in together[0].result()
 
 
+@pytest.fixture(scope="module")
+def models(toy, old):
+    return load(toy), load(old)
+
+
 @settings(max_examples=150)
 @given(word=st.text(st.one_of(st.characters(), st.sampled_from("qxnſe\u0364\u0304 -\n")), max_size=60))
-def test_any_string_gets_an_answer(toy, old, word):
-    for model in load(toy), load(old):
+def test_any_string_gets_an_answer(models, word):
+    for model in models:
         assert bool(model.normalise(word)) == bool(word)
     assert all(reading.weight >= 0 for reading in model.analyse(word))
 
