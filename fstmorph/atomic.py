@@ -19,12 +19,13 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     unfinished = Path(path) if in_place else target.with_name(f".fstmorph-{os.urandom(6).hex()}")
     try:
         with unfinished.open("wb") as file:
+            # Before it has any content, which may be private.
+            if not in_place and target.exists():
+                unfinished.chmod(target.stat().st_mode)
             yield file
             if not in_place:
                 file.flush()
                 os.fsync(file.fileno())
-                if target.exists():
-                    unfinished.chmod(target.stat().st_mode)
                 unfinished.replace(target)
     except OSError as error:
         raise FstmorphError(f"Can't write to {path}: {error.strerror}. Any earlier file is unchanged.") from None

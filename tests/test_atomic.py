@@ -19,6 +19,7 @@ def test_links_and_permissions_stay(tmp_path):
     (path := tmp_path / "file").touch(0o600)
     (link := tmp_path / "link").symlink_to(path)
     with replacing(link) as file:
+        assert os.fstat(file.fileno()).st_mode & 0o777 == 0o600
         file.write(b"new")
     assert (link.is_symlink(), path.read_text(), path.stat().st_mode & 0o777) == (True, "new", 0o600)
 

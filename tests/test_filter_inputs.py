@@ -17,6 +17,7 @@ def test_a_count_after_the_word_is_left_out(toy, command):
         ("stem", "PK\x03\x04word/document.xml", "Save it as text"),
         ("inflect", "Haus,,N;DAT;PL\n", "line 1: expected a lemma, a form and tags"),
         ("inflect", "Haus\nN;DAT;PL\t\tHaus\n", "line 2: expected a lemma, a form and tags"),
+        ("inflect", "N;DAT;PL\t\tHaus\n" * 3, "line 1: expected a lemma, a form and tags"),
         ("inflect", "Haus\tN;DAT;PL\tHäusern\n", "line 1: expected a lemma, a form and tags"),
     ],
 )

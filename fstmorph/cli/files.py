@@ -14,7 +14,7 @@ from fstmorph.runtime.streams import line_pieces, text_pieces
 
 _FURTHER_COLUMNS = re.compile(r"(?<=\S) *\t.*")
 # A word and then a count or tags, or a word in quotation marks.
-_CSV_ROW = re.compile(r'[^\W\d][^\s,;]*[,;] ?[\d"A-Z].*|"\w.*"(?:[\t,;].*)?')
+_CSV_ROW = re.compile(r'[^\W\d][^\s,;]*[,;] ?[\d"A-Z][^\t]*|"\w.*"(?:[\t,;].*)?')
 _LEAST_CSV_ROWS = 3
 _DOCUMENTS = ZIP_MAGIC, OLD_OFFICE_MAGIC, b"%PDF-"
 _ASCII_IN_UTF16 = re.compile(rb"\0?(?:[^\0]\0){4}")

@@ -1,1 +1,1 @@
-"""How often a model is right on tables that it has not seen."""
+"""Scores for a model: on unseen tables, morphs and classes, running text and a grammar's tests."""

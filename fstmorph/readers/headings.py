@@ -63,6 +63,10 @@ class Columns(NamedTuple):
     places: list[int]
     header: Cells
 
+    @property
+    def width(self) -> int:
+        return len(self.header) or max(self.places) + 1
+
 
 def role_of(heading: str) -> str:
     """What a column with this heading holds, or "" for any other heading."""
@@ -123,7 +127,7 @@ def find_columns(
     backward = [all(pair) and fits(*reversed(pair)) for pair in pairs]
     is_swapped = sum(backward) > max(sum(forward), len(rows) / 2)
     fitting = backward if is_swapped else forward
-    if full and full[0] is rows[0][1] and not (forward[0] or backward[0]) and all(map(_could_head, pairs[0])):
+    if full and full[0] is rows[0][1] and not (forward[0] or backward[0]) and all(pairs[0]) and _could_head(full[0]):
         first, second = (column.place_in(pairs[0]) for column in columns[:2])
         if max(first, second) >= 0 or sum(fitting) >= max(_LEAST_ROWS, len(fitting) / 2):
             note_skipped(name, *rows[0], f"a header over {columns[0].name} and {columns[1].name}")
@@ -173,8 +177,8 @@ def _names(pattern: str, heading: str) -> bool:
     return bool(re.fullmatch(pattern, re.sub(r"[\s_-]+", " ", heading.lower())))
 
 
-def _could_head(cell: str) -> bool:
-    return any(map(str.isalpha, cell)) and not any(map(str.isdigit, cell))
+def _could_head(cells: Cells) -> bool:
+    return all(any(map(str.isalpha, cell)) and not any(map(str.isdigit, cell)) for cell in cells if cell)
 
 
 def _width(cells: Cells) -> int:

@@ -68,7 +68,7 @@ def _pairs(
     for sheet in read_sheets(file, quoted_tabs=False):
         columns = find_columns(sheet.name, sheet.unquoted_sample(), wanted, lambda _, value: fits(value))
         start, (word_column, value_column), header = columns
-        width = len(header) or max(columns.places) + 1
+        width = columns.width
         if not header:
             _refuse_joined_columns(sheet, start, fits)
         for number, cells in sheet.rows:

@@ -42,12 +42,12 @@ def read_pairs(source: FileOrPath, columns: tuple[Column, ...], fits: Fits) -> I
     found = 0
     for sheet in read_sheets(file, quoted_tabs=False):
         start, places, header = layout = find_columns(sheet.name, sheet.unquoted_sample(), columns, fits)
-        whole, lacking = 0, []
+        width, whole, lacking = layout.width, 0, []
         for number, cells in sheet.rows:
             if number < start or cells == header or is_comment(cells):
                 continue
-            if not header and any(map(str.strip, cells[max(places) + 1 :])):
-                raise sheet.error(number, max(places) + 1, f"this is a column too many. {remedy}")
+            if len(cells) > width and any(map(str.strip, cells[width:])):
+                raise sheet.error(number, width, f"this is a column too many. {remedy}")
             picked = [unquoted(cells[place]) if 0 <= place < len(cells) else "" for place in places]
             if picked[1][:1].isdigit() and says_total(picked[0]) and is_total(picked[0], picked[1:]):
                 note_skipped(sheet.name, number, cells, "a total")

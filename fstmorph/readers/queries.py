@@ -16,7 +16,7 @@ from fstmorph.readers.headings import (
     note_skipped,
 )
 
-_LAYOUT = "expected a lemma, a form and tags, in that order, with tabs between."
+_LAYOUT = "expected a lemma, a form and tags, in that order, with tabs between and no quotation marks."
 
 
 def read_queries(
@@ -54,7 +54,8 @@ def _columns(lines: list[str], name: str, is_lemma: Callable[[str], bool]) -> Co
     found = find_columns(
         name, pairs, (LEMMA, TAGS), lambda _, tags: could_be_tags(tags), lambda word: word in asked or is_lemma(word)
     )
-    if found.places[0] > found.places[1]:
+    has_counts = 2 * sum(is_total(cells[0], cells[1:]) for cells in rows) > len(rows)
+    if has_counts or found.places[0] > found.places[1]:
         raise InputError(f"{name}, line {max(found.start, sample[0][0])}: {_LAYOUT}")
     return found
 
@@ -71,6 +72,8 @@ def _is_skipped(name: str, number: int, line: str, columns: Columns) -> bool:
 def _is_misplaced(lemma: str, second: str, tags: str) -> bool:
     if not lemma:
         return bool(second)
+    if lemma[0] == '"' and lemma[1:]:
+        return True
     return (";" in lemma and looks_like_tags(lemma)) or (bool(tags) and ";" in second and ";" not in tags)
 
 

@@ -23,15 +23,6 @@ CONLLU = """# text = Im Haus hausen 2.
 """
 
 
-@pytest.fixture
-def file(tmp_path):
-    def write(text, name="file"):
-        (tmp_path / name).write_text(text, "utf-8")
-        return tmp_path / name
-
-    return write
-
-
 def test_text_is_counted_by_words_with_their_marks(file):
     text = "„Geht's?“ Die E-Mail, die Ha\u0308user—Häuser 42 ಕನ್ನಡ می\u200cروم -die"
     expected = {"Geht's": 1, "Die": 1, "E-Mail": 1, "die": 2, "Häuser": 2, "ಕನ್ನಡ": 1, "می\u200cروم": 1}

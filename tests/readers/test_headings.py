@@ -13,15 +13,6 @@ from fstmorph.readers.segmentations import read_segmentations
 from fstmorph.readers.spellings import read_spellings
 
 
-@pytest.fixture
-def file(tmp_path):
-    def write(text, name="saved"):
-        (tmp_path / name).write_text(text, "utf-8")
-        return tmp_path / name
-
-    return write
-
-
 def queries(path):
     batches = read_queries([path.read_text("utf-8")], "saved", lambda word: word == "Hof")
     return [query for batch in batches for query in batch if any(query)]
@@ -144,7 +135,11 @@ def test_cells_may_be_numbered_under_a_header(file):
     [
         (queries, "form\tlemma\ttags\nHäuser\tHaus\tN;PL\n", "line 1: expected a lemma, a form and tags"),
         (queries, "\tHaus\tN;PL\n", "line 1: expected a lemma"),
+        (queries, "Haus\t120\nTür\t35\n", "line 1: expected a lemma"),
         (queries, "V\tgehen\nV\tsehen\n", "line 1: expected a lemma"),
+        (queries, '"Haus\tHof"\t\tN;PL\n', "no quotation marks"),
+        (read_words, '"Haus\tHof"\t3\n' + BODIES[read_words], "row 1, column C"),
+        (read_pronunciations, 'word\tphones\nTür\t"t y\tr"\n', "row 2, column C: this is a column too many"),
         (cells, "WORT\tFORM\tMERKMALE\n" + BODIES[cells], "expected tags, and found 'MERKMALE'"),
         (read_segmentations, "Häuser\tHaus er\n" + BODIES[read_segmentations], "does not spell"),
         (read_spellings, "und\tvnd\nund\tvnnd\nund\tvnt\nTeil\tTheil\nTeil\tTeyl\n", "2 words there have 5"),

@@ -8,15 +8,6 @@ from fstmorph.readers.segmentations import Segmented, read_segmentations
 from fstmorph.readers.spellings import read_spellings
 
 
-@pytest.fixture
-def file(tmp_path):
-    def write(text):
-        (tmp_path / "rows").write_bytes(text.encode())
-        return tmp_path / "rows"
-
-    return write
-
-
 @pytest.mark.parametrize(
     "text",
     [

@@ -21,15 +21,6 @@ from fstmorph.readers.word_list import read_own_words
 LETTERS = [chr(code) for code in range(0x30000, 0x30000 + 65_001)]
 
 
-@pytest.fixture
-def file(tmp_path):
-    def write(data):
-        (tmp_path / "saved").write_bytes(data.encode() if isinstance(data, str) else data)
-        return tmp_path / "saved"
-
-    return write
-
-
 def own_words(path):
     return [astuple(statement)[1:] for statement in read_own_words(path)]
 

@@ -50,16 +50,6 @@ def workbook(**sheets):
 LONG, WIDE = saved(ROWS), saved(GRID, ",")
 
 
-@pytest.fixture
-def file(tmp_path):
-    def write(content):
-        path = tmp_path / "tables"
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return path
-
-    return write
-
-
 SAME = {
     "long": LONG,
     "wide": WIDE,
