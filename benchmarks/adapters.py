@@ -126,7 +126,7 @@ def measured(make: Maker, items: list) -> list[float]:
 def tagged(texts: list[str]) -> list[Lines]:
     """CoNLL-U with FORM and UPOS, in pieces as large as the command reads."""
     writer = Conllu(fstmorph.load("de"), False)
-    pieces = (writer.write(enumerate(texts[n : n + 40])).decode() for n in range(0, len(texts), 40))
+    pieces = (writer.write([*enumerate(texts[n : n + 40])]).decode() for n in range(0, len(texts), 40))
     return [Lines(re.sub(r"(?m)^(\d+\t.*?\t).*?\t(.*?)\t.*?\t.*?\t", r"\1_\t\2\t_\t_\t", s), "", 1) for s in pieces]
 
 

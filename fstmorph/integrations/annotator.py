@@ -7,18 +7,18 @@ model knows the verb with it.
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
+from functools import partial
 
 import cython
-from cython.cimports.fstmorph.runtime.buffer import Buffer
-from cython.cimports.fstmorph.runtime.lookup import Lookup, Reading
+from cython.cimports.fstmorph.runtime.lookup import Lookup
 
 from fstmorph.core.tiers import BUILT, LISTED
 from fstmorph.errors import ModelError
 from fstmorph.integrations.choice import Cell, as_name, chosen, is_uninflected, without_reading
-from fstmorph.integrations.memo import MAX_ANSWERS, Memo
+from fstmorph.integrations.memo import Memo
 from fstmorph.integrations.ud import conflicts, convert
 from fstmorph.runtime.analyser import Analyser
+from fstmorph.runtime.shapes import Shape, Shapes
 
 # A sentence is searched as a string with a letter for each word. V is a finite verb, v a finite auxiliary, and S a
 # pronoun that may be their subject.
@@ -28,13 +28,13 @@ _KINDS = {
     **dict.fromkeys(["PUNCT", "CCONJ"], "."),
     "ADP": "P",
 }
-_AGREEING = re.compile(r"PD{0,6}N|D{1,6}N|S[Vv]|[Vv]S")
+_AGREEING = re.compile(rb"PD{0,6}N|D{1,6}N|S[Vv]|[Vv]S")
 # By the first kind in such a phrase.
 _IMPLIED = {"S": "Case=Nom|VerbForm=Fin", "V": "VerbForm=Fin", "v": "Case=Nom|VerbForm=Fin"}
-_AFTER_AUXILIARY = re.compile(r"vS?[^.VvS]*V")
+_AFTER_AUXILIARY = re.compile(rb"vS?[^.VvS]*V")
 _SURE_TIERS = (LISTED.name, BUILT.name)
 # In steps down a word's list of cells.
-_DISAGREEMENT = 100
+_DISAGREEMENT = cython.declare(cython.Py_ssize_t, 100)
 
 # A word with its UPOS and known FEATS, which may be empty.
 Tagged = tuple[str, str, str]
@@ -42,15 +42,17 @@ Tagged = tuple[str, str, str]
 Link = tuple[int, int, bool]
 
 
-class Options(NamedTuple):
-    """The cells that a word may be in. `key` has their FEATS, with spaces between."""
+@cython.final
+@cython.no_gc
+@cython.cclass
+class Word:
+    """A word out of context. `cells` are those that it may be in, and `cell` is the best."""
 
-    cells: list[Cell]
-    key: str
-
-
-# A word out of context: its lemma, kind, best cell, options and text. A named tuple takes too long to make.
-Word = tuple[str, str, Cell, Options, str]
+    text = cython.declare(str, visibility="readonly")
+    lemma: str
+    cell: object
+    cells: list
+    kind: cython.char
 
 
 class Annotator:
@@ -58,21 +60,27 @@ class Annotator:
 
     def __init__(self, model: Analyser) -> None:
         self._model = model
-        self._by_shape: dict[tuple[bytes, str, str], tuple[int, str, Cell, Options]] = {}
-        self._agreed = Memo(_agreed_cells)
+        self._shapes = Shapes(model)
+        self._choices = Memo(_choice)
         self._joined = Memo(self._particle_verb)
 
     def words(self, tagged: list[Tagged]) -> list[Word]:
         """For distinct words. Callers keep the answers under their own keys."""
         found = []
-        looked_up = _shapes(self._model.tools.lookup, [text for text, _, _ in tagged])
-        for (text, upos, known), (shape, lemmas) in zip(tagged, looked_up, strict=True):
-            if text[:1].isalnum() and (shared := self._by_shape.get((shape, upos, known))):
-                place, kind, cell, options = shared
-                lemma = lemmas[place].decode()
+        choices = self._choices
+        text: str
+        upos: str
+        for (text, upos, known), (shape, lemmas) in zip(tagged, self._shapes.each([t[0] for t in tagged]), strict=True):
+            word: Word = Word.__new__(Word)
+            if not is_uninflected(text, upos) and (choice := choices[shape, upos, known]):
+                place, word.cells, word.kind = choice
+                lemma = lemmas[place]
             else:
-                lemma, kind, cell, options = self._first_of_shape((text, upos, known), shape, lemmas)
-            found.append(((as_name(lemma, text) if upos == "PROPN" else lemma) or text, kind, cell, options, text))
+                lemma, word.cells = without_reading(self._model, text, upos, known)
+                word.kind = _kind(word.cells) if text not in ("-", "/") else ord("x")
+            word.lemma = (as_name(lemma, text) if upos == "PROPN" else lemma) or text
+            word.text, word.cell = text, word.cells[0]
+            found.append(word)
         return found
 
     def brackets(self, words: list[Word]) -> list[Link]:
@@ -81,22 +89,24 @@ class Annotator:
         verb: cython.Py_ssize_t = -1
         place: cython.Py_ssize_t
         for place in range(len(words) + 1):
-            kind: str = words[place][1] if place < len(words) else "."
-            if kind == "V" and verb < 0:
+            kind: cython.char = _word(words, place).kind if place < len(words) else ord(".")
+            if kind == ord("V") and verb < 0:
                 verb = place
-            elif kind == ".":
-                if 0 <= verb < place - 1 and (last := words[place - 1])[1] not in "NSv" and last[4].islower():
-                    links.append((verb, place - 1, last[1] == "P"))
+            elif kind == ord("."):
+                if 0 <= verb < place - 1:
+                    last: Word = words[place - 1]
+                    if last.kind not in b"NSv" and last.text.islower():
+                        links.append((verb, place - 1, last.kind == ord("P")))
                 verb = -1
         return links
 
     def lemmas(self, words: list[Word], links: Iterable[Link]) -> tuple[list[str], list[Link]]:
         """The lemmas, and those of the links that proved to be particle verbs."""
-        lemmas = [word[0] for word in words]
+        lemmas = [_word(words, i).lemma for i in range(len(words))]
         proven = []
         lookup: Lookup = self._model.tools.lookup
         for verb, place, is_sure in links:
-            particle: str = words[place][4].lower()
+            particle: str = _word(words, place).text.lower()
             # The last word of most clauses is no particle, so it is not trusted beyond the listed verbs.
             text: bytes = (particle + lemmas[verb]).encode("utf-8", "surrogatepass")
             if (is_sure or lookup.find(text, len(text), 1, True)) and (lemma := self._joined[particle, lemmas[verb]]):
@@ -105,33 +115,19 @@ class Annotator:
         return lemmas, proven
 
     def cells(self, words: list[Word], particle_verbs: Iterable[Link]) -> list[Cell]:
-        cells = [word[2] for word in words]
-        kinds = "".join([word[1] for word in words])
+        cells: list = [_word(words, i).cell for i in range(len(words))]
+        kinds = bytes([_word(words, i).kind for i in range(len(words))])
         for match in _AGREEING.finditer(kinds):
             start, end = match.span()
-            for place, cell in self._agreed[kinds[start], *[word[3].key for word in words[start:end]]]:
-                cells[start + place] = words[start + place][3].cells[cell]
+            _agree(words, start, end, cells)
         for match in _AFTER_AUXILIARY.finditer(kinds):
             verb = match.end() - 1
-            cells[verb] = _with("VerbForm=Part", cells[verb], words[verb][3])
+            cells[verb] = _with("VerbForm=Part", cells[verb], words[verb])
         for verb, particle, _ in particle_verbs:
-            cells[verb] = _with("VerbForm=Fin", cells[verb], words[verb][3])
+            cells[verb] = _with("VerbForm=Fin", cells[verb], words[verb])
             if cells[particle].feats:  # Out of context it was taken for another word.
-                cells[particle] = Cell("ADV", "", ())
+                cells[particle] = Cell("ADV")
         return cells
-
-    def _first_of_shape(self, tagged: Tagged, shape: bytes, lemmas: list[bytes]) -> tuple[str, str, Cell, Options]:
-        text, upos, known = tagged
-        analyses = [] if is_uninflected(text, upos) else self._model.analyse(text)
-        choice = chosen(analyses, upos, known)
-        lemma, cells = (analyses[choice[0]].lemma, choice[1]) if choice else without_reading(self._model, *tagged)
-        options = Options(cells, " ".join([cell.feats for cell in cells]))
-        answer = "x" if text in ("-", "/") else _kind(options), cells[0], options
-        if choice and lemmas == [analysis.lemma.encode() for analysis in analyses]:
-            if len(self._by_shape) >= MAX_ANSWERS:
-                self._by_shape.clear()
-            self._by_shape[shape, upos, known] = choice[0], *answer
-        return lemma, *answer
 
     def _particle_verb(self, key: tuple[str, str]) -> str:
         """The joined lemma, if the model knows it as separable: `upset` is a verb, but not that of `set up`."""
@@ -150,63 +146,73 @@ class Annotator:
             return False
 
 
+def _choice(key: tuple[Shape, str, str]) -> tuple[int, list[Cell], int] | None:
+    """The place of the lemma, the cells and the kind for all words with this shape, UPOS and FEATS."""
+    shape, upos, known = key
+    if not (choice := chosen(shape.analyses, upos, known)):
+        return None
+    return shape.lemma_places[choice[0]], choice[1], _kind(choice[1])
+
+
+def _kind(cells: list[Cell]) -> int:
+    upos, feats = cells[0].upos, " ".join([cell.feats for cell in cells])
+    if "VerbForm=Fin" in feats:
+        return ord("v") if upos == "AUX" else ord("V")
+    return ord("S" if upos == "PRON" and "Case=Nom" in feats else _KINDS.get(upos, "x"))
+
+
 @cython.cfunc
-def _shapes(lookup: Lookup, words: list[str]) -> list[tuple[bytes, list[bytes]]]:
-    """Each word's shape and the lemma of each reading, which is right only if no tag stands before its end.
-
-    A shape is the readings' tags in order, and which of them share a lemma. `Zeitungen` and `Meinungen` have one
-    shape, so a choice among the readings of one holds for the other.
-    """
-    found: list[tuple[bytes, list[bytes]]] = []
-    shape: Buffer = Buffer()
-    tier_count: cython.Py_ssize_t = len(lookup.tiers)
-    word: cython.Py_ssize_t
-    i: cython.Py_ssize_t
-    while len(found) < len(words):
-        lookup.batch.clear()
-        for word in range(len(found), len(words)):
-            text: bytes = words[word].encode("utf-8", "surrogatepass")
-            if lookup.batch.add(text, len(text)):
-                break
-        with cython.nogil:
-            lookup.find_batch(tier_count, False)
-        for word in range(lookup.batch.count):
-            lemmas: list[bytes] = []
-            for i in range(lookup.batch.words[word].reading_count):
-                reading: Reading = lookup.readings(word)[i]
-                start: cython.p_uchar = lookup.spelled.data + reading.start
-                lemmas.append(start[: reading.letter_bytes])
-                shape.append_number(lemmas.index(lemmas[i]))
-                shape.append(start + reading.letter_bytes, reading.length - reading.letter_bytes)
-                shape.append_byte(0xFF)  # No reading has this byte, whereas a NUL may be copied from the word.
-            found.append((shape.take() if lemmas else b"", lemmas))
-    return found
+@cython.inline
+def _word(words: list, place: cython.Py_ssize_t) -> Word:
+    return words[place]
 
 
-def _kind(options: Options) -> str:
-    upos = options.cells[0].upos
-    if "VerbForm=Fin" in options.key:
-        return "v" if upos == "AUX" else "V"
-    return "S" if upos == "PRON" and "Case=Nom" in options.key else _KINDS.get(upos, "x")
+@cython.cfunc
+def _with(feature: str, cell: Cell, word: Word) -> Cell:
+    """The cell if it has the feature, or else the word's first that has, if any."""
+    for other in (cell, *word.cells):
+        if feature in other.feats:
+            return other
+    return cell
 
 
-def _with(feature: str, cell: Cell, options: Options) -> Cell:
-    """The cell if it has the feature, or else the first that has, if any."""
-    return next((other for other in (cell, *options.cells) if feature in other.feats), cell)
+@cython.cfunc
+def _agree(words: list, start: cython.Py_ssize_t, end: cython.Py_ssize_t, cells: list) -> cython.int:
+    """Give the words of a phrase the cells that agree with its last word, and lie the least far down their lists."""
+    demands = _DEMANDS[_word(words, start).kind]
+    heads: list = _word(words, end - 1).cells
+    least: cython.Py_ssize_t = -1
+    rank: cython.Py_ssize_t
+    place: cython.Py_ssize_t
+    for rank in range(len(heads)):
+        if 0 <= least <= rank:
+            break
+        is_odd, clashes = demands[heads[rank].feats]
+        cost: cython.Py_ssize_t = rank + (_DISAGREEMENT // 2 if is_odd else 0)
+        for place in range(start, end - 1):
+            cost += _first_agreeing(_word(words, place).cells, clashes)
+        if least < 0 or cost < least:
+            least, cells[end - 1], best = cost, heads[rank], clashes
+    for place in range(start, end - 1):
+        cells[place] = _word(words, place).cells[_first_agreeing(_word(words, place).cells, best) % _DISAGREEMENT]
+    return 0
 
 
-def _agreed_cells(key: tuple[str, ...]) -> list[tuple[int, int]]:
-    """The words of a phrase that must leave their first cell to agree with the last word, each with its new cell."""
-    first_kind, *others, last = key
+@cython.cfunc
+def _first_agreeing(cells: list, clashes: object) -> cython.Py_ssize_t:
+    """Its place, or _DISAGREEMENT if there is none."""
+    place: cython.Py_ssize_t
+    for place in range(min(len(cells), _DISAGREEMENT)):
+        if not clashes[cells[place].feats]:  # type: ignore[index]
+            return place
+    return _DISAGREEMENT
+
+
+def _demand(first_kind: str, head: str) -> tuple[bool, Memo[str, int]]:
+    """Whether these FEATS are odd for the last word of such a phrase, and how others clash with them."""
     implied = _IMPLIED.get(first_kind, "")
-    choices = []
-    for rank, head in enumerate(last.split(" ")):
-        wanted = f"{implied}|{head}"
-        costs = [
-            min([(_DISAGREEMENT * bool(conflicts(cell, wanted)) + n, n) for n, cell in enumerate(cells.split(" "))])
-            for cells in others
-        ]
-        is_odd = "Case=Nom" in head if first_kind == "P" else conflicts(head, implied)
-        cost = rank + sum(cost for cost, _ in costs) + _DISAGREEMENT // 2 * is_odd
-        choices.append((cost, rank, [*(cell for _, cell in costs), rank]))
-    return [(place, cell) for place, cell in enumerate(min(choices)[2]) if cell]
+    is_odd = "Case=Nom" in head if first_kind == "P" else bool(conflicts(head, implied))
+    return is_odd, Memo(partial(conflicts, f"{implied}|{head}"))
+
+
+_DEMANDS = {ord(kind): Memo(partial(_demand, kind)) for kind in "PDSVv"}

@@ -4,7 +4,7 @@ from typing import NamedTuple
 from unicodedata import category
 
 from fstmorph.core.analysis import Analysis
-from fstmorph.core.tags import Tags
+from fstmorph.core.tags import format_tags
 from fstmorph.integrations.ud import conflicts, convert
 from fstmorph.runtime.analyser import Analyser
 
@@ -27,11 +27,11 @@ _UNINFLECTED = ("PUNCT", "SYM", "X")
 
 
 class Cell(NamedTuple):
-    """A reading without its lemma. `tags` are the model's own. `upos` and `feats` are empty where it does not know."""
+    """A reading without its lemma. `xpos` has the model's own tags. Each is empty where the model does not know."""
 
     upos: str
-    feats: str
-    tags: Tags
+    feats: str = ""
+    xpos: str = ""
 
 
 def symbol_class(word: str) -> str:
@@ -52,7 +52,7 @@ def chosen(analyses: list[Analysis], upos: str, known: str) -> tuple[int, list[C
         found = [a for a, count in zip(found, faults, strict=True) if count == fewest]
     own_class = convert(found[0].tags)[0]
     same = [a.tags for a in found if a.lemma == found[0].lemma and convert(a.tags)[0] == own_class]
-    return analyses.index(found[0]), [Cell(upos or own_class, convert(tags)[1], tags) for tags in same]
+    return analyses.index(found[0]), [Cell(upos or own_class, convert(tags)[1], format_tags(tags)) for tags in same]
 
 
 def is_uninflected(word: str, upos: str) -> bool:
@@ -62,16 +62,16 @@ def is_uninflected(word: str, upos: str) -> bool:
 def without_reading(model: Analyser, word: str, upos: str, known: str) -> tuple[str, list[Cell]]:
     """The lemma and cells of a word that has no reading of the tagger's class."""
     if is_uninflected(word, upos):
-        return word, [Cell(upos or symbol_class(word), "", ())]
+        return word, [Cell(upos or symbol_class(word))]
     analyses = model.analyse(word)
     if upos == "ADJ" and any("V.PTCP" in a.tags for a in analyses):
-        return word.lower(), [Cell(*convert(("ADJ",)), ())]
+        return word.lower(), [Cell(*convert(("ADJ",)))]
     for spelling in (word.lower(), word.capitalize()) if upos in _OPEN_CLASSES else ():
         if spelling != word and (choice := chosen(others := model.analyse(spelling), upos, known)):
             return others[choice[0]].lemma, choice[1]
     # The word is its own lemma, in the lexicon's case.
     spellings = (a.lemma for a in analyses if a.lemma.lower() == word.lower() and upos not in ("NOUN", "PROPN"))
-    return next(spellings, word), [Cell(upos, "", ())]
+    return next(spellings, word), [Cell(upos)]
 
 
 def _fitting(analyses: list[Analysis], upos: str) -> list[Analysis]:

@@ -5,9 +5,11 @@ query asks for the lemma or the spelling, and so a compound does not find its pa
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from itertools import combinations
+
+import cython
 
 from fstmorph.core.tiers import LISTED
 from fstmorph.errors import InputError
@@ -16,12 +18,11 @@ from fstmorph.integrations.memo import BatchMemo, Memo
 from fstmorph.integrations.models import Model, opened
 from fstmorph.runtime.analyser import Analyser
 from fstmorph.runtime.batch import normalised
+from fstmorph.runtime.shapes import best_with_parts
 
 with importing("apsw", "fts5"):
     import apsw
 
-# Start and end in bytes, and the terms.
-Token = tuple[int, int, tuple[str, ...]]
 Terms = Callable[[str, str], tuple[str, ...]]
 
 _AS_SPACES = bytes.maketrans(bytes(range(32)), b" " * 32)
@@ -40,38 +41,52 @@ def _tokenizer(model: Analyser, connection: apsw.Connection, arguments: list[str
     indexed = whole if "0" in arguments else BatchMemo(partial(_tokens, model, _Terms(model).with_parts))
 
     def tokenize(text: bytes, flags: int, locale: str | None) -> list[tuple]:
-        stretches = text.translate(_AS_SPACES).split(b" ")
-        found = []
-        offset = 0
         memo = whole if flags & apsw.FTS5_TOKENIZE_QUERY else indexed
-        for length, tokens in memo.each(stretches):
-            for start, end, terms in tokens:
-                found.append((offset + start, offset + end) + terms)  # noqa: RUF005 (unpacking is slower)
-            offset += length
+        found = _placed(memo.each(text.translate(_AS_SPACES).split(b" ")))
         if flags & apsw.FTS5_TOKENIZE_PREFIX and found:
             # The start of a word has no lemma.
-            found[-1] = found[-1][:3]
+            found.append(found.pop()[:3])
         return found
 
     return tokenize
 
 
-def _tokens(model: Analyser, terms: Terms, stretches: list[bytes]) -> Iterator[tuple[int, tuple[Token, ...]]]:
-    """The length of each stretch with its space, and its words."""
-    stemmer = model.tools.stemmer
-    # This looks all new words up together, and the tokeniser then finds them in its cache.
-    stemmer.stem_bytes(b" ".join(stretches))
+@cython.cfunc
+def _placed(stretches: list) -> list:
+    """The tokens as APSW takes them, with offsets in the whole text."""
+    found = []
+    offset: cython.Py_ssize_t = 0
+    stretch: tuple
+    i: cython.Py_ssize_t
     for stretch in stretches:
-        found = []
-        end = 0
-        for _, _, word, lemma in stemmer.tokens(stretch):
-            # Only marks lie between two words, so the first match is the word.
-            start = stretch.index(spelled := word.encode(errors="surrogateescape"), end)
-            end = start + len(spelled)
-            # A word in another encoding can't be a term.
-            if word.isprintable() or word == spelled.decode(errors="replace"):
-                found.append((start, end, terms(word, lemma)))
-        yield len(stretch) + 1, tuple(found)
+        for i in range(1, len(stretch), 3):
+            start: cython.Py_ssize_t = stretch[i]
+            end: cython.Py_ssize_t = stretch[i + 1]
+            found.append((offset + start, offset + end) + stretch[i + 2])
+        offset += cython.cast(cython.Py_ssize_t, stretch[0])
+    return found
+
+
+def _tokens(model: Analyser, terms: Terms, stretches: list[bytes]) -> list[tuple]:
+    """For each stretch: its length with its space, and then the start, the end and the terms of each word."""
+    text = b" ".join(stretches)
+    found: list[list] = [[len(piece) + 1] for piece in stretches]
+    stretch: cython.Py_ssize_t = 0
+    offset: cython.Py_ssize_t = 0
+    end: cython.Py_ssize_t = 0
+    word: str
+    for _, _, word, lemma in model.tools.token_lister.tokens(text):
+        spelled = word.encode("utf-8", "surrogateescape")
+        # Only marks lie between two words, so the first match is the word.
+        start: cython.Py_ssize_t = text.index(spelled, end)
+        end = start + len(spelled)
+        while start >= offset + found[stretch][0]:
+            offset += found[stretch][0]
+            stretch += 1
+        # A word in another encoding can't be a term.
+        if word.isprintable() or word == spelled.decode(errors="replace"):
+            found[stretch] += start - offset, end - offset, terms(word, lemma)
+    return list(map(tuple, found))
 
 
 def _spelling_and_lemma(word: str, lemma: str) -> tuple[str, ...]:
@@ -94,10 +109,9 @@ class _Terms:
         word = normalised(word)
         if not word.isalpha() and (pieces := _PIECE.findall(word)) != [word]:
             return tuple(term for piece in pieces for term in self.with_parts(piece, self._model.stem(piece)))
-        analyses = self._model.analyse(word)
-        if not analyses or not analyses[0].parts:
+        lemma, parts = best_with_parts(self._model.tools.lookup, word)
+        if not parts:
             return ()
-        lemma, parts = analyses[0].lemma, analyses[0].parts
         # A part reads as the whole does: `spiel` is a noun in `Ballspiel`.
         case = str.capitalize if lemma[:1].isupper() else str.lower
         lemmas = self._model.stem_words([case(part.text) for part in parts])

@@ -1,18 +1,22 @@
 """Writes the analyses of running text as CoNLL-U, as a CG-3 stream, or as an Apertium stream."""
 
 import re
-from collections.abc import Iterable
-from itertools import chain, count
+from collections.abc import Iterator
+from itertools import chain, islice
+
+import cython
+from cython.cimports.fstmorph.runtime.buffer import Buffer
 
 from fstmorph.core.analysis import Analysis
-from fstmorph.core.tags import format_tags
 from fstmorph.core.tiers import TIERS
 from fstmorph.integrations.annotator import Annotator, Word
-from fstmorph.integrations.choice import symbol_class
+from fstmorph.integrations.choice import Cell, symbol_class
 from fstmorph.integrations.memo import BatchMemo, Memo
 from fstmorph.integrations.sentences import STOPS, tokens
 from fstmorph.runtime.analyser import Analyser
 
+# So many fit the processor's cache.
+_SENTENCES_AT_ONCE = 200
 _SPACES = re.compile(r"(\s+)")
 _APERTIUM_ESCAPES = str.maketrans({mark: "\\" + mark for mark in "^$/<>{}[]\\@"})
 # These have a meaning only inside a reading.
@@ -24,29 +28,64 @@ class Conllu:
 
     def __init__(self, model: Analyser, join_particles: bool) -> None:
         self._model = model
-        self._annotator = Annotator(model)
+        self._annotator = annotator = Annotator(model)
         self._join_particles = join_particles
-        self._words = BatchMemo[str, Word](lambda texts: self._annotator.words([(text, "", "") for text in texts]))
-        self._tokens = Memo(self._tokens_and_spaces)
+        self._words = BatchMemo[str, Word](lambda texts: annotator.words([(text, "", "") for text in texts]))
+        self._stretches = BatchMemo(self._words_of)
+        self._columns = Memo(_columns)
+        # It follows each sentence, so that all can be annotated as one.
+        self._stop = tuple(annotator.words([(".", "PUNCT", "")]))
 
-    def write(self, sentences: Iterable[tuple[int, str]]) -> bytes:
-        return "".join([self._sentence(number, text) for number, text in sentences]).encode()
+    def write(self, sentences: list[tuple[int, str]]) -> bytes:
+        starts = range(0, len(sentences), _SENTENCES_AT_ONCE)
+        return b"".join([self._write_some(sentences[start : start + _SENTENCES_AT_ONCE]) for start in starts])
 
-    def _sentence(self, number: int, text: str) -> str:
-        forms, miscs = zip(*chain.from_iterable(self._tokens.each(text.split())), strict=True)
-        words = self._words.each(forms)
+    def _write_some(self, sentences: list[tuple[int, str]]) -> bytes:
+        stretches: list = self._stretches.each(" ".join([f"{text} " for _, text in sentences]).split(" "))
+        stretch: tuple
+        words = [word for stretch in stretches for word in stretch]
         lemmas, links = self._annotator.lemmas(words, self._annotator.brackets(words) if self._join_particles else [])
-        rows = [
-            f"{place}\t{form}\t{lemma}\t{upos or '_'}\t{format_tags(tags) or '_'}\t{feats or '_'}\t_\t_\t_\t{misc}"
-            for place, form, lemma, (upos, feats, tags), misc in zip(
-                count(1), forms, lemmas, self._annotator.cells(words, links), miscs
-            )
-        ]
-        return "\n".join([f"# sent_id = {number}", f"# text = {text}", *rows, "\n"])
+        columns: list = self._columns.each(self._annotator.cells(words, links))
+        out: Buffer = Buffer()
+        remaining, stop = iter(stretches), self._stop
+        place: cython.Py_ssize_t = 0
+        for number, text in sentences:
+            _append(out, f"# sent_id = {number}\n# text = {text}\n".encode())
+            first: cython.Py_ssize_t = place
+            while (stretch := next(remaining)) is not stop:
+                end: cython.Py_ssize_t = place + len(stretch)
+                while place < end:
+                    out.append_number(place - first + 1)
+                    _append_cell(out, words[place].text)
+                    _append_cell(out, lemmas[place])
+                    _append(out, columns[place])
+                    place += 1
+                    _append(out, b"_\n" if place == end else b"SpaceAfter=No\n")
+            out.append_byte(ord("\n"))
+            place += 1
+        return out.take()
 
-    def _tokens_and_spaces(self, stretch: str) -> list[tuple[str, str]]:
-        *joined, last = tokens(self._model, stretch)
-        return [*((token, "SpaceAfter=No") for token in joined), (last, "_")]
+    def _words_of(self, stretches: list[str]) -> list[tuple[Word, ...]]:
+        """An empty stretch is the end of a sentence."""
+        forms = tokens(self._model, stretches)
+        words = iter(self._words.each(list(chain.from_iterable(forms))))
+        return [tuple(islice(words, len(some))) or self._stop for some in forms]
+
+
+def _columns(cell: Cell) -> bytes:
+    """All between LEMMA and MISC."""
+    return f"\t{cell.upos or '_'}\t{cell.xpos or '_'}\t{cell.feats or '_'}\t_\t_\t_\t".encode()
+
+
+@cython.cfunc
+def _append_cell(out: Buffer, text: str) -> cython.int:
+    out.append_byte(ord("\t"))
+    return _append(out, text.encode())
+
+
+@cython.cfunc
+def _append(out: Buffer, data: bytes) -> cython.int:
+    return out.append(data, len(data))
 
 
 class _AllReadings:
@@ -55,15 +94,14 @@ class _AllReadings:
     def __init__(self, model: Analyser) -> None:
         self._model = model
         self._tokens = Memo(self._token)
-        self._stretches = Memo(self._stretch)
+        self._stretches = BatchMemo(self._new_stretches)
 
     def write(self, text: str) -> bytes:
-        return "".join(self._stretches.each(_SPACES.split(text))).encode()
+        return "".join(chain.from_iterable(self._stretches.each(_SPACES.split(text)))).encode()
 
-    def _stretch(self, stretch: str) -> str:
-        if not stretch or stretch.isspace():
-            return self._blank(stretch)
-        return "".join(self._tokens.each(tokens(self._model, stretch)))
+    def _new_stretches(self, stretches: list[str]) -> Iterator[tuple[str]]:
+        for stretch, found in zip(stretches, tokens(self._model, list(map(str.strip, stretches))), strict=True):
+            yield ("".join(self._tokens.each(found)) if found else self._blank(stretch),)
 
     def _token(self, token: str) -> str:
         raise NotImplementedError

@@ -15,21 +15,23 @@ _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 # A stop, with any closing quotes and brackets, and the start of what follows. East Asian stops need no space.
 _END = re.compile(r"""(?:[.!?…।؟]["'’”“‘«»‹›)\]]{0,4}(?= \S)|[。！？][」』”）]{0,4}(?=[^。！？」』”）]))""")
 # A mark is a token, and so is a run of one mark, such as `...`.
-_MARKS = re.compile(r"(?s)(.)\1*")
+_MARKS = re.compile(r"(?s) |(.)\1*")
 
 
-def tokens(model: Analyser, stretch: str) -> list[str]:
-    """The words and marks of a stretch without spaces. Together they spell it."""
-    if stretch.isalpha():
-        return [stretch]
+def tokens(model: Analyser, stretches: list[str]) -> list[list[str]]:
+    """The words and marks that spell each of these stretches without spaces."""
+    text = " ".join([stretch for stretch in stretches if not stretch.isalpha()])
+    model.stem_text(text)  # This looks all new words up together, and the tokeniser then finds them in its cache.
     found: list[str] = []
     position = 0
-    for word in model.tokens(stretch):
-        if word.start > position:
-            found += (match[0] for match in _MARKS.finditer(stretch, position, word.start))
-        found.append(word.word)
-        position = word.end
-    return found + [match[0] for match in _MARKS.finditer(stretch, position)]
+    for start, end, word, _ in [*model.tokens(text), (len(text), 0, "", "")]:
+        if start > position:
+            found += [match[0] for match in _MARKS.finditer(text, position, start)]
+        found.append(word)
+        position = end
+    found[-1] = " "
+    rest = iter(found)
+    return [[stretch] if stretch.isalpha() else list(iter(rest.__next__, " ")) for stretch in stretches]
 
 
 def sentences(model: Analyser, pieces: Iterable[str]) -> Iterator[list[str]]:

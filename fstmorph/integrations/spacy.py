@@ -19,7 +19,7 @@ with importing("spacy", "spacy"):
     from spacy.tokens import Doc
     from spacy.vocab import Vocab
 
-_KEY = Struct("3Q")
+_HASH, _KEY = Struct("Q"), Struct("3Q")
 
 
 class Lemmatiser:
@@ -30,8 +30,8 @@ class Lemmatiser:
         self._vocab, self._morphology, self._particles = vocab, morphology, particles
         self._annotator = Annotator(self._settings[1])
         self._words = BatchMemo(self._new_words)
-        self._lemma_hashes = Memo(vocab.strings.add)
-        self._morph_hashes = Memo(vocab.morphology.add)
+        self._lemma_hashes = Memo(self._hash)
+        self._morph_hashes = Memo[str, bytes](lambda feats: _HASH.pack(vocab.morphology.add(feats)))
 
     def __reduce__(self) -> tuple[type["Lemmatiser"], tuple]:
         return type(self), self._settings
@@ -43,13 +43,15 @@ class Lemmatiser:
         lemmas, links = self._annotator.lemmas(words, self._links(doc, words))
         # A memory zone drops the strings that were added in it.
         in_zone = getattr(self._vocab, "in_memory_zone", False)
-        hashes = map(self._vocab.strings.add if in_zone else self._lemma_hashes.__getitem__, lemmas)
-        _assign(doc, LEMMA, hashes)
+        _assign(doc, LEMMA, _array(map(self._hash if in_zone else self._lemma_hashes.__getitem__, lemmas)))
         morphs = array[:, 2]
         if self._morphology and not morphs.all():
             ours = self._morph_hashes.each(map(attrgetter("feats"), self._annotator.cells(words, links)))
-            _assign(doc, MORPH, [old or new for old, new in zip(morphs.tolist(), ours, strict=True)])
+            _assign(doc, MORPH, np.where(morphs, morphs, _array(ours)))
         return doc
+
+    def _hash(self, lemma: str) -> bytes:
+        return _HASH.pack(self._vocab.strings.add(lemma))
 
     def _new_words(self, keys: list[bytes]) -> list[Word]:
         text = self._vocab.strings.__getitem__
@@ -63,8 +65,12 @@ class Lemmatiser:
         return self._annotator.brackets(words) if self._particles else []
 
 
-def _assign(doc: Doc, attribute: int, hashes: Iterable[int]) -> None:
-    doc.from_array([attribute], np.fromiter(hashes, np.uint64, len(doc)))  # type: ignore[arg-type]
+def _array(hashes: Iterable[bytes]) -> np.ndarray:
+    return np.frombuffer(b"".join(hashes), np.uint64)
+
+
+def _assign(doc: Doc, attribute: int, hashes: np.ndarray) -> None:
+    doc.from_array([attribute], hashes)  # type: ignore[arg-type]
 
 
 @Language.factory(

@@ -53,13 +53,13 @@ def convert(tags: Tags) -> tuple[str, str]:
     return upos, "|".join(f"{name}={features[name]}" for name in sorted(features, key=str.lower))
 
 
-@lru_cache(maxsize=1 << 14)
 def conflicts(feats: str, other: str) -> int:
     """How many features the two have with no value in common."""
-    one, two = _parse(feats), _parse(other)
-    return sum(one[name].isdisjoint(two[name]) for name in one.keys() & two.keys())
+    wanted = _parse(other)
+    return sum([values.isdisjoint(wanted[name]) for name, values in _parse(feats).items() if name in wanted])
 
 
+@lru_cache(maxsize=1 << 14)
 def _parse(feats: str) -> dict[str, set[str]]:
     pairs = (feature.partition("=") for feature in feats.split("|"))
     return {name: set(values.split(",")) for name, _, values in pairs if values}

@@ -6,7 +6,9 @@ import time
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import partial
+from itertools import compress, count, pairwise
+from operator import not_
 from pathlib import Path
 
 from tqdm import tqdm
@@ -26,14 +28,13 @@ from fstmorph.search.database import (
     writing,
 )
 from fstmorph.search.file_names import stored_name
-from fstmorph.search.loops import interleaved, numbered
+from fstmorph.search.loops import Marker, numbered, passages_of
 from fstmorph.search.model_record import is_same_model, model_record
 from fstmorph.search.passages import EDGE, place_after, stored_text
 from fstmorph.search.vocabulary import Vocabulary
 
 # Small files share a transaction, since each has to wait for the disk.
 COMMIT_SECONDS = 5.0
-KNOWN_STRETCHES = 1 << 16
 MAX_STRETCH = 1 << 22
 _BEFORE_LAST_SPACE = re.compile(r"(?s).*[\0- ]")
 
@@ -60,14 +61,14 @@ def index_files(
     """A file that can't be read is noted in the summary, and the others are indexed. `-` is standard input."""
     path, waiting, unwanted = Path(index), deque(files), list(map(Path, remove))
     model.tokens("")  # A model that can't analyse fails here, before there is a file.
-    record, summary = model_record(model), Summary()
+    record, summary, marker = model_record(model), Summary(), Marker(partial(_with_edges, model))
     with (
         writing(path) as database,
         tqdm(desc="Indexing", unit=" words", unit_scale=True, delay=2, leave=False, disable=None) as bar,
     ):
         while True:
             with transaction(database, path):
-                writer = _Writer(database, model, path, summary, bar)
+                writer = _Writer(database, model, path, summary, bar, marker)
                 while unwanted:
                     writer.remove(unwanted.pop())
                 writer.adopt_model(record)
@@ -82,10 +83,12 @@ def index_files(
 class _Writer:
     """For one transaction."""
 
-    def __init__(self, database: Connection, model: Analyser, path: Path, summary: Summary, bar: tqdm) -> None:
+    def __init__(
+        self, database: Connection, model: Analyser, path: Path, summary: Summary, bar: tqdm, marker: Marker
+    ) -> None:
         self._database, self._model, self._path, self._summary, self._bar = database, model, path, summary, bar
         self._vocabulary = Vocabulary(database, model)
-        self._tokenise = lru_cache(KNOWN_STRETCHES)(model.tokens)
+        self._marker = marker
 
     def adopt_model(self, record: dict[str, str]) -> None:
         """If the index is from another model, analyse its text again. That needs none of the original files."""
@@ -139,32 +142,30 @@ class _Writer:
         """Store a text's blocks and passages, and count its words."""
         first = place = rows_of(file)[0]
         line = column = 1
-        overlap: list[str] = []
-        for parts in self._blocks(pieces):
-            forms = parts[1::2]
-            distinct, tokens = numbered(overlap + forms)
-            block = place, self._vocabulary.numbers(distinct), tokens
+        overlap = b""
+        for passages in self._blocks(pieces):
+            forms, tokens = numbered(overlap + EDGE.join(passages))
+            block = place, self._vocabulary.numbers(forms), tokens
             self._database.execute("INSERT INTO blocks VALUES (?, ?, ?)", block)
-            passages = []
-            for start in range(0, len(parts), 2 * PASSAGE_WORDS):
-                passage = parts[start : start + 2 * PASSAGE_WORDS]
-                text = EDGE.join(passage)
-                passages.append((place + start // 2, line, column, text.encode()))
-                line, column = place_after(line, column, text.replace(EDGE, ""))
-            self._database.executemany("INSERT INTO passages VALUES (?, ?, ?, ?)", passages)
-            place, overlap = place + len(forms), forms[-OVERLAP:]
-            self._bar.update(len(forms))
+            rows = []
+            for start, passage in zip(count(place, PASSAGE_WORDS), passages):
+                rows.append((start, line, column, passage))
+                line, column = place_after(line, column, passage.replace(EDGE, b"").decode())
+            self._database.executemany("INSERT INTO passages VALUES (?, ?, ?, ?)", rows)
+            words = len(tokens) // 2 - OVERLAP * bool(overlap)
+            place, overlap = place + words, EDGE.join([*passages[-1].split(EDGE)[-2 * OVERLAP :], b""])
+            self._bar.update(words)
         return place - first
 
-    def _blocks(self, pieces: Iterable[str]) -> Iterator[list[str]]:
-        """Each block as a gap, a word, a gap and so on. Only the last block ends in a gap."""
-        parts = [""]
+    def _blocks(self, pieces: Iterable[str]) -> Iterator[list[bytes]]:
+        """The passages of each block. A passage is a gap, a word, a gap and so on, and only the last ends in a gap."""
+        size, passages = BLOCK_WORDS // PASSAGE_WORDS, [b""]
         for text in _cut_at_spaces(pieces):
-            interleaved(text, self._tokenise, parts)
-            while len(parts) > 2 * BLOCK_WORDS:
-                yield parts[: 2 * BLOCK_WORDS]
-                del parts[: 2 * BLOCK_WORDS]
-        yield parts
+            passages += passages_of(passages.pop() + self._marker.text(text.encode()))
+            while len(passages) > size:
+                yield passages[:size]
+                del passages[:size]
+        yield passages
 
     def _free_id(self) -> int:
         return self._database.execute("SELECT coalesce(max(id), 0) + 1 FROM files").fetchone()[0]
@@ -185,6 +186,16 @@ class _Writer:
     def _erase(self, file: int) -> None:
         for table in ("blocks", "passages"):
             self._database.execute(f"DELETE FROM {table} WHERE id BETWEEN ? AND ?", rows_of(file))
+
+
+def _with_edges(model: Analyser, stretches: list[bytes]) -> list[bytes]:
+    """Each stretch with an EDGE on either side of its words. One of letters alone is a word, and needs no lookup."""
+    are_plain = [stretch.decode().isalpha() for stretch in stretches]
+    text = b" ".join(compress(stretches, map(not_, are_plain))).decode()
+    model.stem_text(text)  # This looks all new words up together, and the tokeniser then finds them in its cache.
+    edges = [0, *(edge for token in model.tokens(text) for edge in token[:2]), len(text)]
+    others = iter(EDGE.join([text[start:end].encode() for start, end in pairwise(edges)]).split(b" "))
+    return [EDGE + one + EDGE if is_plain else next(others) for one, is_plain in zip(stretches, are_plain, strict=True)]
 
 
 def _cut_at_spaces(pieces: Iterable[str]) -> Iterator[str]:

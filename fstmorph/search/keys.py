@@ -8,8 +8,7 @@ import re
 import struct
 import unicodedata
 import zlib
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from fstmorph.core.tags import Tags
@@ -39,7 +38,7 @@ def as_key(field: str, text: str) -> str:
     if field == PHONES:
         # Phones may be typed without spaces, and then accents must not join other letters than before.
         return unicodedata.normalize("NFD", text.replace(" ", ""))
-    if field in (FORM, LEMMA):
+    if field in (FORM, LEMMA, OTHER[LEMMA]):
         return tidied(text)
     # A sigma's lower case depends on what follows it, which a pattern does not know.
     return tidied(text).lower().replace("ς", "σ")
@@ -79,14 +78,13 @@ def unpacked(words: bytes) -> Iterator[int]:
     return (word for (word,) in struct.iter_unpack("<I", words))
 
 
-def entries_of(keys: Mapping[str, Mapping[str, bytes | bytearray]]) -> Entries:
-    """From the packed words of each key of each field."""
-    buckets: dict[tuple[str, int], list[bytes | bytearray]] = defaultdict(list)
-    for field, words_by_key in keys.items():
-        for text, words in words_by_key.items():
-            key = text.encode()
-            buckets[field, _bucket(key)] += struct.pack("<II", len(key), len(words)), key, words
-    return {bucket: b"".join(pieces) for bucket, pieces in buckets.items()}
+def entries_of(field: str, words_by_key: Iterable[tuple[str, Sequence[int]]]) -> Entries:
+    """A key may come more than once."""
+    buckets: list[list[bytes]] = [[] for _ in range(BUCKETS)]
+    for text, words in words_by_key:
+        key = text.encode()
+        buckets[_bucket(key)] += struct.pack("<II", len(key), 4 * len(words)), key, packed(words)
+    return {(field, bucket): b"".join(pieces) for bucket, pieces in enumerate(buckets) if pieces}
 
 
 def store_entries(database: Connection, entries: Entries) -> None:

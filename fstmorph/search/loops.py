@@ -6,57 +6,79 @@ Whatever comes from the file is checked against the size of what it points into.
 from collections.abc import Callable
 
 import cython
-from cython.cimports.fstmorph.runtime.buffer import read_int, read_short
+from cython.cimports.fstmorph.runtime.buffer import Buffer, read_int, read_short
+from cython.cimports.fstmorph.runtime.numbering import Numbering
 from cython.cimports.libc.stdlib import calloc, free
-from cython.cimports.libc.string import memchr, memcmp, memcpy
+from cython.cimports.libc.string import memchr, memcmp, memcpy, strlen
 
-from fstmorph.search.database import OVERLAP, damage
+from fstmorph.search.database import OVERLAP, PASSAGE_WORDS, damage
 
+MAX_REMEMBERED_BYTES = 1 << 26
 BLOCK_ROOM = cython.declare(cython.Py_ssize_t, 1 << 16)
 
 
-def interleaved(text: str, tokenise: Callable, parts: list) -> None:
-    """Continue `parts`, which is a gap, a word, a gap and so on to a last gap, with more text.
+@cython.final
+@cython.cclass
+class Marker:
+    """Puts a NUL at each edge of a word. `mark` does that for a list of stretches, and is asked once about each."""
 
-    `tokenise` gives the tokens of a stretch between spaces. One of letters alone is a word, and needs no asking.
-    """
-    gap: str = parts.pop()
-    reached: cython.Py_ssize_t = 0
+    mark: object
+    stretches: Numbering
+    marked: list
+
+    def __init__(self, mark: Callable[[list[bytes]], list[bytes]]) -> None:
+        self.mark, self.stretches, self.marked = mark, Numbering(), []
+
+    def text(self, text: bytes) -> bytes:
+        if self.stretches.bytes_held > MAX_REMEMBERED_BYTES:
+            self.stretches, self.marked = Numbering(), []
+        numbers: Buffer = self.stretches.of_stretches(text)
+        self.marked += self.mark(self.stretches.keys[len(self.marked) :])  # type: ignore[operator]
+        out: Buffer = Buffer()
+        data: cython.p_const_uchar = text
+        i: cython.Py_ssize_t
+        for i in range(numbers.size // 4):
+            marked: bytes = self.marked[cython.cast(cython.p_uint, numbers.data)[i]]
+            out.append(marked, len(marked))
+            while data[0] > ord(" "):
+                data += 1
+            out.append_byte(data[0])
+            data += 1
+        out.size -= 1
+        return out.take()
+
+
+def passages_of(marked: bytes) -> list[bytes]:
+    """The text cut at the end of every full passage, and what is left."""
+    passages = []
+    data: cython.p_const_uchar = marked
+    edges_in_passage: cython.Py_ssize_t = 2 * PASSAGE_WORDS
+    edges: cython.Py_ssize_t = 0
     start: cython.Py_ssize_t = 0
-    is_plain: cython.bint = True
-    end: cython.Py_ssize_t
-    for end in range(len(text) + 1):
-        character: cython.Py_UCS4 = text[end] if end < len(text) else " "
-        if character > " ":
-            is_plain = is_plain and character.isalpha()
-            continue
-        if is_plain and end > start:
-            parts.append(text[reached:start] if reached else gap + text[:start])
-            parts.append(text[start:end])
-            reached = end
-        elif not is_plain:
-            for token in tokenise(text[start:end]):
-                word_start: cython.Py_ssize_t = start + cython.cast(tuple, token)[0]
-                parts.append(text[reached:word_start] if reached else gap + text[:word_start])
-                parts.append(cython.cast(tuple, token)[2])
-                reached = start + cython.cast(tuple, token)[1]
-        start, is_plain = end + 1, True
-    parts.append(text[reached:] if reached else gap + text)
+    i: cython.Py_ssize_t
+    for i in range(len(marked)):
+        edges += not data[i]
+        if edges == edges_in_passage:
+            passages.append(data[start:i])
+            edges, start = 0, i + 1
+    return [*passages, marked[start:]]
 
 
-def numbered(forms: list) -> tuple[list, bytes]:
+def numbered(marked: bytes) -> tuple[list[bytes], bytes]:
     """A block's distinct forms, and its tokens as two-byte places in that list."""
-    places: dict = {}
-    tokens: bytearray = bytearray(2 * len(forms))
-    out: cython.p_uchar = tokens
-    for form in forms:
-        known = places.get(form)
-        if known is None:
-            known = places[form] = len(places)
-        place: cython.uint = known
-        out[0], out[1] = place & 0xFF, place >> 8
-        out += 2
-    return list(places), bytes(tokens)
+    forms: Numbering = Numbering()
+    tokens: Buffer = Buffer()
+    data: cython.p_const_char = marked
+    position: cython.Py_ssize_t = strlen(data) + 1
+    while position < len(marked):
+        length: cython.Py_ssize_t = strlen(data + position)
+        place: cython.Py_ssize_t = forms.number(cython.cast(cython.p_const_uchar, data + position), length)
+        tokens.append_byte(place & 0xFF)
+        tokens.append_byte(place >> 8)
+        position += length + 1
+        if position < len(marked):
+            position += strlen(data + position) + 1
+    return forms.keys, tokens.take()
 
 
 def words_under(entries: bytes, pattern: tuple) -> bytes:

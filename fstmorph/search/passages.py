@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from fstmorph.search.database import PASSAGE_WORDS, Connection, damage, rows_of
 
-EDGE = "\0"
+EDGE = b"\0"
 
 
 class Hit(NamedTuple):
@@ -41,7 +41,7 @@ def stored_text(database: Connection, file: int) -> Iterator[str]:
     first, last = rows_of(file)
     statement = "SELECT id, text FROM passages WHERE id BETWEEN ? AND ? ORDER BY id LIMIT 1000"
     while rows := database.execute(statement, (first, last)).fetchall():
-        yield _decoded(b"".join([text for _, text in rows])).replace(EDGE, "")
+        yield _decoded(b"".join([text for _, text in rows]).replace(EDGE, b""))
         first = rows[-1][0] + 1
 
 
@@ -80,7 +80,7 @@ class Concordance:
         row = self._database.execute("SELECT line, col, text FROM passages WHERE id = ?", (place,)).fetchone()
         if not row:
             return None
-        parts = _decoded(row[2]).split(EDGE)
+        parts = _decoded(row[2]).split(EDGE.decode())
         return Passage(row[0], row[1], "".join(parts), list(accumulate(map(len, parts)))[: len(parts) // 2 * 2])
 
     def _read_lemma(self, form: str) -> str:

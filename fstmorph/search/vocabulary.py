@@ -20,20 +20,22 @@ class Vocabulary:
 
     def __init__(self, database: Connection, model: Analyser) -> None:
         self._database, self._model = database, model
-        self._numbers: dict[str, int] = {}
+        self._numbers: dict[bytes, int] = {}
         self._count = self._stored = word_count(database)
         # The last words to be numbered, which no child has been given yet.
         self._new: list[str] = []
         self._children: deque[Child[Described]] = deque()
 
-    def numbers(self, forms: list[str]) -> bytes:
+    def numbers(self, forms: list[bytes]) -> bytes:
         """The packed number of each of these distinct forms."""
         if len(self._numbers) > MAX_REMEMBERED:
             self.store()
             self._numbers.clear()
-        for form in [form for form in forms if form not in self._numbers]:
+        numbers: list = list(map(self._numbers.get, forms))
+        for place in [place for place, number in enumerate(numbers) if number is None]:
+            form = forms[place].decode()
             row = self._stored and self._database.execute("SELECT id FROM words WHERE form = ?", (form,)).fetchone()
-            self._numbers[form] = row[0] if row else self._count
+            numbers[place] = self._numbers[forms[place]] = row[0] if row else self._count
             if not row:
                 self._new.append(form)
                 self._count += 1
@@ -41,7 +43,7 @@ class Vocabulary:
             if len(self._children) >= MAX_CHILDREN:
                 self._insert(self._children.popleft().result())
             self._children.append(Child(describe_words, self._model, *self._take_new()))
-        return packed([self._numbers[form] for form in forms])
+        return packed(numbers)
 
     def store(self) -> None:
         last = describe_words(self._model, *self._take_new())

@@ -1,12 +1,12 @@
 """Asks a model for all that words can be found by."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple, TypeVar
 
-from fstmorph.core.analysis import Analysis
 from fstmorph.core.formats import PHONETISER_FILE
 from fstmorph.runtime.analyser import Analyser
+from fstmorph.runtime.shapes import Shape, Shapes, best_with_parts
 from fstmorph.search.keys import (
     FORM,
     LEMMA,
@@ -20,8 +20,9 @@ from fstmorph.search.keys import (
     as_key,
     cell_key,
     entries_of,
-    packed,
 )
+
+Thing = TypeVar("Thing")
 
 
 class Described(NamedTuple):
@@ -32,26 +33,26 @@ class Described(NamedTuple):
 
 
 def describe_words(model: Analyser, forms: list[str], first_number: int) -> Described:
-    cuts, sounds = model.tools.segmenter.segment_words(forms), pronounce(model, forms)
-    rows = []
-    keys: dict[str, dict[str, bytearray]] = defaultdict(lambda: defaultdict(bytearray))
-    for number, (form, morphs, phones) in enumerate(zip(forms, cuts, sounds, strict=True), first_number):
-        readings = model.analyse(form)
-        lemma = (readings and readings[0].lemma) or form
-        rows.append((number, form, lemma, phones))
-        texts = [(FORM, form), (WORD, form), (LEMMA, lemma), *((MORPH, morph) for morph in morphs.split())]
-        texts += [(PHONES, phones)] if phones else []
-        texts += ((PART, name) for name in _part_names(model, readings[0])) if readings else ()
-        found = {(field, as_key(field, text)) for field, text in texts}
-        for reading in readings:
-            if reading.lemma == lemma:
-                found.add((TAGS, cell_key(reading.tags)))
-            else:
-                found |= {(OTHER[LEMMA], as_key(LEMMA, reading.lemma)), (OTHER[TAGS], cell_key(reading.tags))}
-        word = packed([number])
-        for field, key in found:
-            keys[field][key] += word
-    return Described(rows, entries_of(keys))
+    numbers = range(first_number, first_number + len(forms))
+    readings = Shapes(model).each(forms)
+    lemmas = [(found and found[0]) or form for form, (_, found) in zip(forms, readings, strict=True)]
+    sounds = pronounce(model, forms)
+    by_form = _having(numbers, zip(forms))
+    texts = {
+        FORM: by_form,
+        WORD: by_form,
+        LEMMA: _having(numbers, zip(lemmas)),
+        OTHER[LEMMA]: _having(numbers, (found[1:] for _, found in readings)),
+        MORPH: _having(numbers, map(str.split, model.tools.segmenter.segment_words(forms))),
+        PART: _having(numbers, (_part_names(model, form) for form in forms)),
+        PHONES: _having(numbers, zip(sounds)),
+    }
+    entries: Entries = {}
+    for field, having in texts.items():
+        entries |= entries_of(field, ((as_key(field, text), words) for text, words in having.items() if text))
+    for field, having in _having_cells(_having(numbers, ([shape] for shape, _ in readings))).items():
+        entries |= entries_of(field, having.items())
+    return Described(list(zip(numbers, forms, lemmas, sounds, strict=True)), entries)
 
 
 def pronounce(model: Analyser, words: list[str]) -> list[str]:
@@ -60,9 +61,27 @@ def pronounce(model: Analyser, words: list[str]) -> list[str]:
     return tools.phonetiser.phonetise_words(words) if tools.cascade(PHONETISER_FILE) else [""] * len(words)
 
 
-def _part_names(model: Analyser, reading: Analysis) -> Iterator[str]:
+def _having(numbers: Iterable[int], things_of_each: Iterable[Iterable[Thing]]) -> dict[Thing, list[int]]:
+    """The numbers of the words that have each thing."""
+    having = defaultdict(list)
+    for number, things in zip(numbers, things_of_each, strict=True):
+        for thing in things:
+            having[thing].append(number)
+    return having
+
+
+def _having_cells(by_shape: dict[Shape, list[int]]) -> dict[str, dict[str, list[int]]]:
+    having: dict[str, dict[str, list[int]]] = {TAGS: defaultdict(list), OTHER[TAGS]: defaultdict(list)}
+    for shape, words in by_shape.items():
+        fields = (OTHER[TAGS] if place else TAGS for place in shape.lemma_places)
+        for field, key in set(zip(fields, (cell_key(analysis.tags) for analysis in shape.analyses), strict=True)):
+            having[field][key] += words
+    return having
+
+
+def _part_names(model: Analyser, form: str) -> set[str]:
     """`Häusertüren` has the parts `Häuser` and `türen`, and so also `Haus` and `Tür`."""
-    for text, _, _ in reading.parts:
-        yield text
-        # Within a word, a noun has lost its capital.
-        yield model.stem(text.capitalize() if reading.lemma[:1].isupper() else text)
+    lemma, parts = best_with_parts(model.tools.lookup, form)
+    # Within a word, a noun has lost its capital.
+    case = str.capitalize if lemma[:1].isupper() else str
+    return {name for part in parts for name in (part.text, model.stem(case(part.text)))}

@@ -144,7 +144,10 @@ def test_fts5_offsets_are_those_of_the_tokens(model):
 
 def test_a_choice_made_for_one_word_holds_for_others_of_its_shape(model):
     tagged = [(word, upos, "") for word in WORDS for upos in ("", "NOUN", "VERB", "ADJ", "PROPN", "X")]
-    assert Annotator(model).words(tagged) == [Annotator(model).words([one])[0] for one in tagged]
+    annotator = Annotator(model)
+    together, alone = annotator.words(tagged), [Annotator(model).words([one])[0] for one in tagged]
+    assert annotator.lemmas(together, []) == annotator.lemmas(alone, [])
+    assert annotator.cells(together, []) == annotator.cells(alone, [])
 
 
 def test_eight_threads_answer_as_one_while_the_caches_start_afresh(toy, monkeypatch):
@@ -198,9 +201,9 @@ def test_a_batch_of_lookups_releases_the_gil(model):
 
 
 @pytest.mark.parametrize(("adapter", "tool"), [("spacy", "spacy"), ("fts5", "apsw"), ("dask", "distributed")])
-def test_a_missing_tool_is_named_with_its_remedy(adapter, tool):
-    script = f"import sys; sys.modules[{tool!r}] = None; import fstmorph.integrations.{adapter}"
-    message = run(sys.executable, "-c", script).stderr.splitlines()[-1]
+def test_a_missing_tool_is_named_with_its_remedy(adapter, tool, tmp_path):
+    (tmp_path / f"{tool}.py").write_text(f"raise ModuleNotFoundError(name={tool!r})")
+    message = run(sys.executable, "-c", f"import fstmorph.integrations.{adapter}", cwd=tmp_path).stderr.splitlines()[-1]
     assert f"extra `{adapter}`" in message and "pip install" in message
 
 

@@ -47,12 +47,18 @@ def test_count_agrees_with_the_tokens(toy):
 
 
 def test_counts_add_up_when_the_tally_starts_afresh(toy, monkeypatch):
-    for name, size in {"MAX_STRETCHES": 50, "PIECE_STRETCHES": 7, "BATCH_BYTES": 20}.items():
+    for name, size in {"MAX_TALLY_BYTES": 500, "PIECE_STRETCHES": 7, "BATCH_BYTES": 20}.items():
         monkeypatch.setattr(counting, name, size)
     model, pieces = package.load(toy), [prose(500) + "„Haus“\0Ha\u0308user\u00a0ging", "", "Haus", " " + "x" * 3000]
     tokens = model.tokens(" ".join(pieces))
     assert counting.count_text(model, map(str.encode, pieces), True) == Counter(token.lemma for token in tokens)
     assert counting.count_text(model, map(str.encode, pieces), False) == Counter(token.word for token in tokens)
+
+
+def test_many_distinct_stretches_are_tallied_exactly():
+    chance = random.Random(0)
+    pieces = [b" ".join(b"%x" % chance.randrange(60_000) for _ in range(50_000)) for _ in range(3)]
+    assert total(counting.tallied(pieces)) == Counter(b" ".join(pieces).split())
 
 
 def test_jobs_read_only_a_little_ahead():

@@ -10,7 +10,7 @@ import pytest
 
 import fstmorph
 from fstmorph.readers import files
-from fstmorph.search import indexing, vocabulary
+from fstmorph.search import indexing, loops, vocabulary
 from fstmorph.search.corpus import Corpus
 from fstmorph.search.indexing import index_files
 from fstmorph.search.query import parse_query, word_query
@@ -95,6 +95,7 @@ def test_results_equal_a_plain_scan(model, tmp_path, monkeypatch, seed):
     monkeypatch.setattr(files, "PIECE_SIZE", 53)
     monkeypatch.setattr(vocabulary, "BATCH_WORDS", 20)
     monkeypatch.setattr(vocabulary, "MAX_REMEMBERED", 35)
+    monkeypatch.setattr(loops, "MAX_REMEMBERED_BYTES", 2000)
     monkeypatch.chdir(tmp_path)
     chance = random.Random(seed)
     texts = ["".join(chance.choice(WORDS) + chance.choice(GAPS) for _ in range(size)) for size in (700, 0, 1, 256)]
