@@ -5,16 +5,19 @@ are then carried over to the word by alignment, and what the word has besides it
 """
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
 from fstmorph.core.align import changes
 from fstmorph.core.analysis import Analysis
 from fstmorph.core.letters import folded
+from fstmorph.core.limits import MAX_WORD_LENGTH
 from fstmorph.core.tiers import GUESSED, LISTED
 from fstmorph.runtime.lookup import Lookup
 
-Cuts = frozenset[int]
+# A bit for each offset at which a word is cut.
+Cuts = int
 
 SHORTEST_ROOT = 3
 # Short affixes and roots turn up by chance, as in `Butt-er` and `Ab-end`, so there the base must not be far rarer.
@@ -24,7 +27,7 @@ PARTICIPLE = "V.PTCP"
 # In readings: what the lookups for one word may cost in all. Only cycles or freak ambiguity come near it.
 ALLOWANCE = 10_000
 LOOKUP_COST = 50
-_NO_CUTS: Cuts = frozenset()
+_NO_CUTS = 0
 
 
 class Morphs:
@@ -32,7 +35,9 @@ class Morphs:
 
     def __init__(self, lookup: Lookup, settings: Mapping[str, Any]) -> None:
         morphs, particles = settings.get("morphs", {}), settings.get("particles", {})
-        self._lookup, self.allowance = lookup, ALLOWANCE
+        self._allowance = ALLOWANCE
+        # A word is often its own lemma.
+        self._readings = lru_cache(1)(lookup.analyse)
         self._analyse_listed = Lookup(lookup.tiers[:1]).analyse
         self._citation = {pos: _longest_first(ends) for pos, ends in morphs.get("citation", {}).items()}
         self._endings = {
@@ -53,24 +58,30 @@ class Morphs:
         self._part = lru_cache(1 << 17)(self._find_part)
         self._listed = lru_cache(1 << 17)(self._find_listed)
 
-    def cuts(self, word: str, analysis: Analysis) -> Cuts:
+    def proposals(self, word: str) -> Iterator[list[int]]:
+        """The cuts by each reading, best first, and then only those around each one's stem."""
+        readings = [found for found in self._readings(word) if len(found.lemma) <= MAX_WORD_LENGTH]
+        self._allowance = ALLOWANCE
+        with suppress(RecursionError):
+            for reading in readings:
+                yield _offsets(self._cuts(word, reading))
+        for reading in readings:
+            yield _offsets(self._inflected(folded(word), *self._bare(reading), _pos(reading)))
+
+    def _cuts(self, word: str, analysis: Analysis) -> Cuts:
         pos = _pos(analysis)
         stem, cuts = self._stem(analysis.lemma, pos) if analysis.tier != GUESSED.name else self._bare(analysis)
         cuts = self._inflected(folded(word), stem, cuts, pos)
         if "-" in word:
-            hyphens = [place for place, letter in enumerate(word) if letter == "-"]
-            cuts |= {cut for place in hyphens for cut in (place, place + 1) if 0 < cut < len(word)}
+            hyphens = sum([1 << place for place, letter in enumerate(word) if letter == "-"])
+            cuts |= _inside(word, hyphens | hyphens << 1)
         return cuts
-
-    def inflection(self, word: str, analysis: Analysis) -> Cuts:
-        """Only the cuts around the stem."""
-        return self._inflected(folded(word), *self._bare(analysis), _pos(analysis))
 
     def _analyse(self, word: str) -> list[Analysis]:
         """In someone else's transducer, the lemma of every part may be another compound."""
-        readings = self._lookup.analyse(word)
-        self.allowance -= LOOKUP_COST + len(readings)
-        if self.allowance < 0:
+        readings = self._readings(word)
+        self._allowance -= LOOKUP_COST + len(readings)
+        if self._allowance < 0:
             raise RecursionError
         return readings
 
@@ -79,25 +90,31 @@ class Morphs:
 
     def _without_citation(self, lemma: str, pos: str) -> str:
         lemma = folded(lemma)
-        endings = (end for end in self._citation.get(pos, ()) if lemma.endswith(end) and len(lemma) > len(end) + 1)
-        return lemma.removesuffix(next(endings, ""))
+        for ending in self._citation.get(pos, ()):
+            if lemma.endswith(ending) and len(lemma) > len(ending) + 1:
+                return lemma.removesuffix(ending)
+        return lemma
 
     def _inflected(self, word: str, stem: str, cuts: Cuts, pos: str) -> Cuts:
         # None only where no part of speech has a list.
         endings = self._endings.get(pos, {}) if self._endings else None
-        if word.startswith(stem) and (word == stem or endings is None or word[len(stem) :] in endings):
+        if word == stem:
+            return cuts
+        if word.startswith(stem) and (endings is None or word[len(stem) :] in endings):
             start, end, found = 0, len(stem), cuts
         elif endings is None:
             start, end = _shared_span(stem, word)
-            found = frozenset(start + cut for cut in _carried(stem, cuts, word[start:end]))
+            found = _carried(stem, cuts, word[start:end]) << start
         else:
             ends = [end for end in range(len(word), 1, -1) if end == len(word) or word[end:] in endings] or [len(word)]
             splits = [(end, *infix) for end in ends for infix in self._infix_places(word[:end], pos)]
-            end, start, after = min(splits, key=lambda s: _distance(stem, word[: s[1]] + word[s[2] : s[0]]))
+            if len(splits) > 1:
+                splits.sort(key=lambda split: _distance(stem, word[: split[1]] + word[split[2] : split[0]]))
+            end, start, after = splits[0]
             carried = _carried(stem, cuts, word[:start] + word[after:end])
-            found = frozenset({after, *(cut + (after - start) * (cut > start) for cut in carried)})
-        inside_ending = (end + cut for cut in (endings or {}).get(word[end:], ()))
-        return frozenset(cut for cut in (start, end, *found, *inside_ending) if 0 < cut < len(word))
+            found = carried % (1 << start) | (carried >> start | 1) << after
+        inside_ending = endings.get(word[end:], _NO_CUTS) if endings else _NO_CUTS
+        return _inside(word, 1 << start | found | (1 | inside_ending) << end)
 
     def _infix_places(self, word: str, pos: str) -> Iterator[tuple[int, int]]:
         yield 0, 0
@@ -110,29 +127,33 @@ class Morphs:
     def _find_stem(self, lemma: str, pos: str) -> tuple[str, Cuts]:
         stem = self._without_citation(lemma, pos)
         readings = self._analyse(lemma)
-        own = next((found for found in readings if found.lemma == lemma and _pos(found) == pos), None)
-        participle = next((found for found in readings if found.tags[:1] == (PARTICIPLE,)), None)
+        own = participle = None
+        for found in reversed(readings):
+            if found.lemma == lemma and _pos(found) == pos:
+                own = found
+            if found.tags[:1] == (PARTICIPLE,):
+                participle = found
         if own and own.parts:
             cuts = self._compound(own)
         elif participle and len(participle.lemma) > SHORTEST_ROOT and pos != _pos(participle) and participle != own:
-            cuts = self.cuts(lemma, participle)
+            cuts = self._cuts(lemma, participle)
         else:
             cuts = self._derived(lemma, stem, pos, own.weight if own and own.tier == LISTED.name else float("inf"))
-        return stem, frozenset(cut for cut in cuts if 0 < cut < len(stem))
+        return stem, _inside(stem, cuts)
 
     def _compound(self, compound: Analysis) -> Cuts:
-        cuts = set()
+        cuts = _NO_CUTS
         for part in compound.parts:
-            cuts |= {part.start, part.end}
+            cuts |= 1 << part.start | 1 << part.end
             wanted = (_pos(compound),) if part == compound.parts[-1] else ()
             if len(part.text) < len(compound.lemma):
-                cuts |= {part.start + cut for cut in self._part(part.text, wanted)}
-        return frozenset(cuts)
+                cuts |= self._part(part.text, wanted) << part.start
+        return cuts
 
     def _find_part(self, text: str, wanted: tuple[str, ...]) -> Cuts:
         for found in self._analyse(text.capitalize()):
             if found.tier != GUESSED.name and (not wanted or _pos(found) in wanted):
-                return self.cuts(text, found)
+                return self._cuts(text, found)
         return _NO_CUTS
 
     def _derived(self, lemma: str, stem: str, pos: str, weight: float) -> Cuts:
@@ -151,7 +172,7 @@ class Morphs:
             is_likely = not is_doubtful or base.weight <= weight + (0 if is_root_short else RARITY_MARGIN)
             if is_likely and len(self._without_citation(base.lemma, _pos(base))) < len(stem):
                 inner = _carried(*self._stem(base.lemma, _pos(base)), rest)
-                return frozenset({start, start + len(rest), *(start + cut for cut in inner)})
+                return (1 | inner | 1 << len(rest)) << start
         return _NO_CUTS
 
     def _bases(self, rest: str, pos: str) -> Iterator[Analysis]:
@@ -175,8 +196,20 @@ def _longest_first(endings: list[str]) -> list[str]:
     return sorted(endings, key=len, reverse=True)
 
 
-def _cuts_at_spaces(ending: str) -> list[int]:
-    return [len(ending[:place].replace(" ", "")) for place, letter in enumerate(ending) if letter == " "]
+def _cuts_at_spaces(ending: str) -> Cuts:
+    return sum({1 << len(ending[:place].replace(" ", "")) for place, letter in enumerate(ending) if letter == " "})
+
+
+def _inside(word: str, cuts: Cuts) -> Cuts:
+    return cuts % (1 << len(word)) & ~1
+
+
+def _offsets(cuts: Cuts) -> list[int]:
+    offsets = []
+    while cuts:
+        offsets.append((cuts & -cuts).bit_length() - 1)
+        cuts &= cuts - 1
+    return offsets
 
 
 def _distance(stem: str, text: str) -> int:
@@ -189,12 +222,11 @@ def _carried(stem: str, cuts: Cuts, text: str) -> Cuts:
     """The stem's cuts as places in another spelling of it. A cut inside a change is lost."""
     if not cuts or stem == text:
         return cuts
-    found = changes(stem, text)
-    kept = (cut for cut in cuts if not any(change.start < cut < change.end for change in found))
-    return frozenset(
-        next((cut + change.target_end - change.end for change in reversed(found) if change.end <= cut), cut)
-        for cut in kept
-    )
+    carried = _NO_CUTS
+    for start, end, _, target_end in reversed(changes(stem, text)):
+        carried |= cuts >> end << target_end
+        cuts %= 1 << min(start + 1, end)
+    return carried | cuts
 
 
 def _shared_span(lemma: str, word: str) -> tuple[int, int]:

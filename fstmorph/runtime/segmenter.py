@@ -1,10 +1,9 @@
 """A word's morphs: from the build's segmenter if it has one, and otherwise from the word's analyses."""
 
 import json
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import TYPE_CHECKING
 
 from fstmorph.core.formats import MANIFEST_FILE, SEGMENTER_FILE
@@ -14,7 +13,7 @@ from fstmorph.errors import ModelError
 from fstmorph.runtime.batch import normalised
 from fstmorph.runtime.halves import Halves
 from fstmorph.runtime.lookup import Lookup
-from fstmorph.runtime.morphs import ALLOWANCE, Morphs
+from fstmorph.runtime.morphs import Morphs
 
 if TYPE_CHECKING:
     from fstmorph.runtime.tools import Tools
@@ -29,14 +28,12 @@ class Segmenter:
         self._tools = tools
         cascade = tools.cascade(SEGMENTER_FILE)
         self._halves = Halves(Lookup(cascade)) if cascade else None
-        self._spaced = lru_cache(KNOWN_WORDS)(lambda word: " ".join(self.segmentations(word, 1)[0]))
+        self._segmentations = lru_cache(KNOWN_WORDS)(self._find_segmentations)
 
     def segment_words(self, words: list[str]) -> list[str]:
         """Each word with a space between its morphs."""
         if not self._halves:
-            return [
-                self._spaced(word) if len(word) <= MAX_WORD_LENGTH else self._spaced.__wrapped__(word) for word in words
-            ]
+            return [" ".join(self.segmentations(word, 1)[0]) for word in words]
         answers = self._halves.best_lemmas([word.encode("utf-8", "surrogatepass") for word in words])
         texts = (answer[0].decode("utf-8", "surrogatepass") for answer in answers)
         return [
@@ -48,29 +45,23 @@ class Segmenter:
         pieces = word.split()
         if pieces != [word]:
             return [tuple(morph for piece in pieces for morph in self.segmentations(piece, 1)[0])]
-        found: dict[tuple[str, ...], None] = {}
         composed = normalised(word)
-        for cuts in self._proposals(composed):
+        return [(word,)] if len(composed) > MAX_WORD_LENGTH else list(self._segmentations(word, composed, most))
+
+    def _find_segmentations(self, word: str, composed: str, most: int) -> tuple[tuple[str, ...], ...]:
+        found: dict[tuple[str, ...], None] = {}
+        for cuts in chain(self._proposals(composed), [()]):
             if composed != word:
                 cuts = {written_offset(word, cut) for cut in cuts} - {0, len(word)}
             found[tuple([word[start:end] for start, end in pairwise([0, *sorted(cuts), len(word)])])] = None
             if len(found) >= most:
                 break
-        return list(found)
+        return tuple(found)
 
-    def _proposals(self, word: str) -> Iterator[Iterable[int]]:
-        if len(word) > MAX_WORD_LENGTH:
-            pass
-        elif self._halves:
-            for path in self._halves.lookup.analyse(word):
-                yield accumulate(map(len, path.lemma.split()[:-1]))
-        else:
-            readings = [found for found in self._tools.lookup.analyse(word) if len(found.lemma) <= MAX_WORD_LENGTH]
-            self._morphs.allowance = ALLOWANCE
-            with suppress(RecursionError):
-                yield from (self._morphs.cuts(word, reading) for reading in readings)
-            yield from (self._morphs.inflection(word, reading) for reading in readings)
-        yield ()
+    def _proposals(self, word: str) -> Iterable[Iterable[int]]:
+        if self._halves:
+            return (accumulate(map(len, path.lemma.split()[:-1])) for path in self._halves.lookup.analyse(word))
+        return self._morphs.proposals(word)
 
     @cached_property
     def _morphs(self) -> Morphs:
