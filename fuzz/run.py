@@ -33,7 +33,9 @@ SMALL_LIMITS = {
     "search.py": {"PLAIN_STEPS": 10, "MAX_EFFORT": 18, "MAX_FLAG_VALUES": 12, "VISIT_SLOTS": 16},
     "lookup.py": {"MAX_READING_BYTES": 11, "MAX_SPELLING_EFFORT": 17},
     "cache.py": {"SLOT_BITS": 3, "MEMO_BYTES": 12},
-    "stemmer.py": {"MAX_GAPS": 3},
+    "stemmer.py": {"CHUNK_BYTES": 10, "ROUND_CHUNKS": 1},
+    "tokens.py": {"BYTES_AHEAD": 6},
+    "lemmas.py": {"MAX_WAITING": 2},
     "spellings/prefixes.py": {"NUMBER_BITS": 3, "MAX_PREFIXES": 8, "ROOM_FOR_A_WORD": 6},
 }
 HANG_SECONDS = 60

@@ -81,20 +81,16 @@ def arcs(data: bytes) -> None:
 def text(data: bytes) -> None:
     """Any bytes as running text. The three ways to stem it must agree."""
     model = _model("toy")
-    stemmer = model.tools.stemmer
-    stemmed = stemmer.stem_bytes(data)
+    stemmed = model.tools.stemmer.stem_bytes(data)
     decoded = data.decode("utf-8", "surrogateescape")
-    stemmer.characters = 0
-    tokens = stemmer.tokens(data)
-    assert stemmer.characters == len(decoded)
+    tokens = model.tools.token_lister.tokens(data)
     pieces, reached = [], 0
     for start, end, word, lemma in tokens:
         assert reached <= start < end and decoded[start:end] == word
         pieces += decoded[reached:start], lemma
         reached = end
     assert "".join([*pieces, decoded[reached:]]).encode("utf-8", "surrogateescape") == stemmed
-    stemmer.characters = 0
-    rows = stemmer.token_rows(data, JSON_FRAME, True).decode("utf-8", "surrogateescape").split("\n")
+    rows = model.tools.token_lister.rows(data, 0, JSON_FRAME, True).decode("utf-8", "surrogateescape").split("\n")
     assert [tuple(json.loads(row)) for row in rows[:-1]] == tokens
     parts = [""]
     loops.interleaved(valid := data.decode(errors="replace"), model.tokens, parts)

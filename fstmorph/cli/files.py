@@ -10,7 +10,7 @@ from io import BufferedIOBase
 
 from fstmorph.errors import InputError
 from fstmorph.readers.files import OLD_OFFICE_MAGIC, ZIP_MAGIC, unzipped
-from fstmorph.runtime.streams import line_pieces, text_pieces
+from fstmorph.runtime.streams import BLOCK_BYTES, line_pieces, text_pieces
 
 _FURTHER_COLUMNS = re.compile(r"(?<=\S) *\t.*")
 # A word and then a count or tags, or a word in quotation marks.
@@ -46,10 +46,10 @@ def refuse_csv(start: str, path: str) -> None:
         raise InputError(f"{name_of(path)} seems to be CSV. Put tabs between its columns, and no quotation marks.")
 
 
-def read_text(path: str) -> Iterator[bytes]:
+def read_text(path: str, size: int = BLOCK_BYTES) -> Iterator[bytes]:
     """Pieces of running text, with every byte as it came."""
     with _opened(path) as stream:
-        yield from text_pieces(stream)
+        yield from text_pieces(stream, size)
 
 
 def write(data: bytes) -> None:

@@ -3,14 +3,15 @@
 import sys
 from argparse import Namespace
 from functools import lru_cache
+from itertools import chain
 
-from fstmorph import Analyser, Form, InputError, load
+from fstmorph import Analyser, Form, load
 from fstmorph.cli.files import name_of, read_lines, refuse_csv, write
 from fstmorph.cli.options import Commands, add_command, add_filter_arguments
 from fstmorph.core.cell_order import cell_order
 from fstmorph.core.tags import Tags, format_tags, parse_tags
-from fstmorph.readers.features import looks_like_tags
-from fstmorph.runtime.streams import numbered
+from fstmorph.core.tiers import LISTED
+from fstmorph.readers.queries import read_queries
 
 
 def register(commands: Commands) -> None:
@@ -26,18 +27,14 @@ def register(commands: Commands) -> None:
 def inflect(options: Namespace) -> None:
     model = load(options.model)
     drawn = options.format == "table" if options.format else sys.stdout.isatty()
-    for text, name, first in numbered(read_lines(options.file), name_of(options.file)):
-        if first == 1:
-            refuse_csv(text, options.file)
-        lines = enumerate(text.split("\n")[:-1], first)
-        write("".join([_answer(model, *_fields(line, name, number), drawn) for number, line in lines]).encode())
+    pieces = read_lines(options.file)
+    refuse_csv(first := next(pieces, ""), options.file)
 
+    def is_listed(lemma: str) -> bool:
+        return any(form.tier == LISTED.name for form in model.inflect(lemma))
 
-def _fields(line: str, name: str, number: int) -> tuple[str, str, str]:
-    lemma, second, tags, *_ = map(str.strip, f"{line}\t\t".split("\t"))
-    if (";" in lemma and looks_like_tags(lemma)) or (tags and ";" in second and ";" not in tags):
-        raise InputError(f"{name}, line {number}: expected a lemma, a form and tags, in that order, with tabs between.")
-    return lemma, second, tags
+    for queries in read_queries(chain([first], pieces), name_of(options.file), is_listed):
+        write("".join([_answer(model, *query, drawn) for query in queries]).encode())
 
 
 @lru_cache(maxsize=1024)

@@ -8,7 +8,6 @@ from fstmorph import Analyser, load
 from fstmorph.cli.files import first_column, read_lines, write
 from fstmorph.cli.jobs import add_job_arguments, write_answers
 from fstmorph.cli.options import Commands, add_command, add_filter_arguments
-from fstmorph.runtime.halves import Halves
 from fstmorph.runtime.listing import list_analyses, list_forms
 from fstmorph.runtime.streams import starts_as_conllu
 
@@ -54,7 +53,7 @@ def _analyse_words(options: Namespace, model: Analyser, lines: Iterator[bytes]) 
     if options.jobs > 1:
         write_answers(options, model, lambda model, piece: list_analyses(model.tools.lookup, piece), lines)
         return
-    halves = Halves(model.tools.lookup)
+    halves = model.tools.halves
     for piece in lines:
         middle = piece.find(b"\n", len(piece) // 2) + 1
         if middle < LEAST_TO_SHARE:

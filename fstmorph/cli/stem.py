@@ -1,5 +1,6 @@
 """`stem`: running text with each word replaced by its lemma, or its tokens with their offsets."""
 
+import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -11,6 +12,8 @@ from fstmorph.cli.jobs import add_job_arguments, for_each_answer, write_answers
 from fstmorph.cli.options import Commands, add_command, add_filter_arguments
 from fstmorph.runtime.streams import numbered
 
+# Large enough to keep two threads busy.
+PIECE_BYTES = 1 << 21
 FRAMES = {
     "tsv": (b"", b"\t", b"\t", b"\t", b"\n"),
     "json": (b'{"start": ', b', "end": ', b', "word": "', b'", "lemma": "', b'"}\n'),
@@ -41,9 +44,27 @@ def stem(options: Namespace) -> None:
     elif options.into or options.input:
         raise InputError("--into and --input are for records. Say which field to stem with --field NAME.")
     elif options.format == "text":
-        write_answers(options, model, _stem_text, read_text(options.file))
+        write_answers(options, model, _stem_text, _pieces(options.file))
     else:
-        write_answers(options, model, partial(_token_rows, options.format), _with_offsets(read_text(options.file)))
+        write_answers(options, model, partial(_token_rows, options.format), _with_offsets(_pieces(options.file)))
+
+
+def _pieces(path: str) -> Iterator[bytes]:
+    """Invalid bytes pass through, with one message. The first piece that is not ASCII tells the encoding."""
+    pieces = read_text(path, PIECE_BYTES)
+    for piece in pieces:
+        yield piece
+        if not piece.isascii():
+            try:
+                piece.decode()
+            except UnicodeDecodeError as error:
+                byte = f"{piece[error.start]:#x}"
+                message = (
+                    f"{name_of(path)} has bytes that are not UTF-8, such as {byte}. Their words are left as they are"
+                )
+                print(f"fstmorph: {message}. To stem them, save the text as UTF-8.", file=sys.stderr)
+            break
+    yield from pieces
 
 
 def _stem_text(model: Analyser, text: bytes) -> bytes:
@@ -51,9 +72,9 @@ def _stem_text(model: Analyser, text: bytes) -> bytes:
 
 
 def _token_rows(layout: str, model: Analyser, piece: tuple[int, bytes]) -> bytes:
-    stemmer = model.tools.stemmer
-    stemmer.characters, text = piece
-    return stemmer.token_rows(text, FRAMES[layout], layout == "json").decode(errors="replace").encode()
+    offset, text = piece
+    rows = model.tools.token_lister.rows(text, offset, FRAMES[layout], layout == "json")
+    return rows.decode(errors="replace").encode()
 
 
 def _with_offsets(pieces: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from fstmorph.runtime.locations import locate
 from fstmorph.runtime.tools import Tools, Transducers
 
 if TYPE_CHECKING:
+    from fstmorph.runtime.lemmas import Lemmatiser
     from fstmorph.runtime.phonetiser import Pronunciation
 
 # Compiled code takes no subclass of str, such as NumPy's. Unlike str(), this refuses what is no text.
@@ -28,6 +30,12 @@ class Analyser:
         path = locate(model)
         self.path = path.absolute()
         self.tools = Tools(Transducers(path))
+
+    @cached_property
+    def _lemmatiser(self) -> "Lemmatiser":
+        from fstmorph.runtime.lemmas import Lemmatiser
+
+        return Lemmatiser(self.tools)
 
     def __reduce__(self) -> tuple[type["Analyser"], tuple[Path]]:
         return Analyser, (self.path,)
@@ -51,10 +59,10 @@ class Analyser:
 
     def stem(self, word: str) -> str:
         """The best lemma, or the word itself if it has no analysis."""
-        return self.tools.stemmer.stem_word(_plain(word))
+        return self._lemmatiser.lemma(word)
 
     def stem_words(self, words: Iterable[str]) -> list[str]:
-        return self.tools.stemmer.stem_words(_several(words, "stem_words"))
+        return self._lemmatiser.lemmas(_several(words, "stem_words"))
 
     def stem_text(self, text: str) -> str:
         """The text with each word replaced by its best lemma, and all else as it came."""
@@ -62,9 +70,7 @@ class Analyser:
 
     def tokens(self, text: str) -> list[Token]:
         """The words of the text, with their offsets and best lemmas."""
-        stemmer = self.tools.stemmer
-        stemmer.characters = 0
-        return stemmer.tokens(text.encode("utf-8", "replace"))
+        return self.tools.token_lister.tokens(text.encode("utf-8", "replace"))
 
     def segment(self, word: str) -> list[str]:
         """The morphs, which spell the word."""

@@ -1,10 +1,10 @@
 """Words that are looked up together, so that the waits for memory overlap. That is most of a lookup's time."""
 
-from unicodedata import normalize
-
 import cython
 from cython.cimports.fstmorph.runtime.batch import FULL_BYTES, MAX_WORD_BYTES, MAX_WORDS, Word
 from cython.cimports.libc.string import memcpy, memset
+
+from fstmorph.core.letters import composed
 
 # UTF-8 with no byte this high stays below U+0300, where all text is in NFC.
 FIRST_COMBINING_BYTE = cython.declare(cython.uchar, 0xCC)
@@ -13,7 +13,7 @@ LAST_BYTE_OF_SOFT_HYPHEN = cython.declare(cython.uchar, 0xAD)
 
 def normalised(word: str) -> str:
     """A word past the limit stays as it is, since putting a run of accents in order takes quadratic time."""
-    return normalize("NFC", word.replace("\N{SOFT HYPHEN}", "")) if len(word) <= MAX_WORD_BYTES else word
+    return composed(word) if len(word) <= MAX_WORD_BYTES else word
 
 
 class Batch:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property, partial
+from threading import Thread
 from typing import TypeVar
 
 from fstmorph.runtime.lookup import Lookup
@@ -14,11 +15,25 @@ Answer = TypeVar("Answer")
 
 
 def in_two_threads(first: Callable[[], Answer], second: Callable[[], Answer]) -> tuple[Answer, Answer]:
-    from concurrent.futures import ThreadPoolExecutor
+    """With a bare thread, since importing `concurrent.futures` takes longer than stemming a short text."""
+    answers: list[Answer] = []
+    errors: list[Exception] = []
 
-    with ThreadPoolExecutor(1) as other:
-        later = other.submit(second)
-        return first(), later.result()
+    def run_second() -> None:
+        try:
+            answers.append(second())
+        except Exception as error:
+            errors.append(error)
+
+    other = Thread(target=run_second)
+    other.start()
+    try:
+        answer = first()
+    finally:
+        other.join()
+    if errors:
+        raise errors[0]
+    return answer, answers[0]
 
 
 class Halves:
@@ -28,11 +43,11 @@ class Halves:
         self.lookup = lookup
 
     @cached_property
-    def _spare(self) -> Lookup:
+    def spare(self) -> Lookup:
         return Lookup(self.lookup.tiers, self.lookup.make_normaliser)
 
     def run(self, work: Callable[[Lookup, Job], Answer], first: Job, second: Job) -> tuple[Answer, Answer]:
-        return in_two_threads(partial(work, self.lookup, first), partial(work, self._spare, second))
+        return in_two_threads(partial(work, self.lookup, first), partial(work, self.spare, second))
 
     def best_lemmas(self, words: list[bytes]) -> list[tuple[bytes, float, int]]:
         """As `Lookup.best_lemmas`."""

@@ -22,6 +22,7 @@ cdef class Lookup:
     cdef Py_ssize_t tier_count
     cdef readonly object make_normaliser
     cdef object normaliser
+    cdef Py_ssize_t searched_tier
     # A bit for each word of the batch that has been replaced by its modern spelling.
     cdef unsigned long long normalised_words
 
@@ -39,7 +40,9 @@ cdef class Lookup:
     cdef str _letters(self, unsigned int path)
     cdef tuple _features(self, unsigned int path, bint on_input)
     cdef tuple _parts(self, unsigned int path, str word)
-    cdef Py_ssize_t find_as_written(self, const unsigned char* text, Py_ssize_t length, Py_ssize_t tier_count) except -1
+    cdef Py_ssize_t find_as_written(
+        self, const unsigned char* text, Py_ssize_t length, Py_ssize_t tier_count
+    ) except -1 nogil
     cdef int _find_as_written(self, Py_ssize_t tier_count, bint lemma_only) except -1 nogil
     cdef int _find_modern(self, bint lemma_only) except -1
     cdef int _mark_as_normalised(self, Py_ssize_t word, bint lemma_only) except -1

@@ -1,6 +1,5 @@
 """Asks the tiers of a cascade in turn, and spells out the paths of the first that answers."""
 
-from bisect import bisect_right
 from collections.abc import Callable
 from typing import Any
 
@@ -15,9 +14,9 @@ from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memcmp, memcpy, memmove
 
 from fstmorph.core.analysis import Analysis, Form, Part
+from fstmorph.core.letters import written_offset
 from fstmorph.core.tags import Tags, feature_symbol
 from fstmorph.core.tiers import MARKS, NORMALISED, TIERS
-from fstmorph.runtime.batch import normalised
 
 # Only a cycle that writes makes a longer reading.
 MAX_READING_BYTES = cython.declare(cython.Py_ssize_t, 1 << 14)
@@ -43,6 +42,7 @@ class Lookup:
         # Someone else's transducer may well list decomposed letters.
         self.batch = Batch(tiers[0].is_ours)
         self.search = Search(self.batch, tiers[0])
+        self.searched_tier = 0
         self.spelled = Buffer()
         self.reading_slabs = cython.cast(cython.pointer[Reading], allocate(MAX_WORDS * SLAB, cython.sizeof(Reading)))
         self.known_tags = dict[tuple[int, ...], Tags]()
@@ -165,8 +165,9 @@ class Lookup:
         any_features: cython.bint,
     ) -> cython.Py_ssize_t:
         """Count the words from `first` to `end` that this tier is the first to answer."""
-        with cython.gil:
-            self.search.fst = self.tiers[tier]
+        if tier != self.searched_tier:
+            with cython.gil:
+                self.search.fst, self.searched_tier = self.tiers[tier], tier
         # Someone else's transducer may have negative weights.
         best_only: cython.bint = lemma_only and self.search.fst.is_ours
         answered: cython.Py_ssize_t = 0
@@ -300,7 +301,9 @@ class Lookup:
             return ()
         spans.append((0, end))
         searched: bytes = self.batch.text[: self.batch.words[0].length]
-        cuts = [[_offset_in(word, searched[:offset].decode()) for offset in span] for span in reversed(spans)]
+        cuts = [[len(searched[:offset].decode()) for offset in span] for span in reversed(spans)]
+        if searched.decode() != word:
+            cuts = [[written_offset(word, offset) for offset in cut] for cut in cuts]
         texts = [(word[start:stop].rstrip("-\N{SOFT HYPHEN}"), start) for start, stop in cuts]
         return tuple([Part(text, start, start + len(text)) for text, start in texts if text])
 
@@ -337,10 +340,3 @@ class Lookup:
             fields = form, self._features(reading.path, True), reading.weight, self.search.fst.tier
             found.append(_new_tuple(Form, fields))
         return found
-
-
-def _offset_in(word: str, composed_prefix: str) -> int:
-    """How many characters of the word, which may be decomposed, make up the prefix."""
-    if word.isascii() or word.startswith(composed_prefix):
-        return len(composed_prefix)
-    return bisect_right(range(len(word) + 1), len(composed_prefix), key=lambda end: len(normalised(word[:end]))) - 1

@@ -1,8 +1,10 @@
 """Cuts a byte stream into pieces that can be answered at once, in bounded memory."""
 
 import re
+import sys
 from codecs import getincrementaldecoder
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from io import BufferedIOBase, IncrementalNewlineDecoder
 from typing import NamedTuple
 
@@ -19,6 +21,7 @@ _BEFORE_LAST_BREAK = re.compile(rb"(?s).*(?:[!-&()+;-@[-^`{-~]|,(?=[^0-9])|\xe3\
 _BEFORE_LAST_CHARACTER = re.compile(rb"(?s).*(?=[^\x80-\xbf])|.*")
 # Far longer than any word that is looked up.
 _OVERLONG = 1 << 13
+_WIDEST_PIPE = 1 << 20
 
 
 class Lines(NamedTuple):
@@ -29,10 +32,11 @@ class Lines(NamedTuple):
     number: int
 
 
-def text_pieces(stream: BufferedIOBase) -> Iterator[bytes]:
-    """The stream, cut between words, as soon as it arrives."""
+def text_pieces(stream: BufferedIOBase, size: int = BLOCK_BYTES) -> Iterator[bytes]:
+    """The stream, cut between words, as soon as it arrives or in pieces of about that size."""
+    read = _reader(stream, size)
     held = b""
-    while block := stream.read1(BLOCK_BYTES):
+    while block := read(size):
         held += block
         match = _BEFORE_LAST_SPACE.match(held, len(held) - len(block))
         if not match and len(held) > BLOCK_BYTES:
@@ -45,6 +49,19 @@ def text_pieces(stream: BufferedIOBase) -> Iterator[bytes]:
             held = held[match.end() :]
     if held:
         yield held
+
+
+def _reader(stream: BufferedIOBase, size: int) -> Callable[[int], bytes]:
+    if stream.seekable() and not stream.isatty():
+        # A file never keeps us waiting, and `read1` would give a gzipped one in crumbs.
+        return stream.read
+    if sys.platform == "linux":
+        from fcntl import F_SETPIPE_SZ, fcntl
+
+        # A pipe holds too little to share between threads, unless it is widened.
+        with suppress(OSError):
+            fcntl(stream, F_SETPIPE_SZ, min(size, _WIDEST_PIPE))
+    return stream.read1
 
 
 def line_pieces(stream: BufferedIOBase, name: str, records: bool = False) -> Iterator[str]:
@@ -100,17 +117,6 @@ def decoded(pieces: Iterable[bytes], name: str) -> Iterator[str]:
         except UnicodeDecodeError as error:
             raise _not_utf8(name, line_count + piece.count(b"\n", 0, error.start) + 1) from None
         line_count += piece.count(b"\n")
-
-
-def gathered(pieces: Iterable[bytes], least: int) -> Iterator[bytes]:
-    """Larger pieces, for work that prints nothing until the end."""
-    held = bytearray()
-    for piece in pieces:
-        held += piece
-        if len(held) >= least:
-            yield bytes(held)
-            held.clear()
-    yield bytes(held)
 
 
 def _not_utf8(name: str, line: int) -> InputError:

@@ -1,6 +1,6 @@
 cimport cython
 from fstmorph.runtime.buffer cimport Buffer
-from fstmorph.runtime.cache cimport Cache
+from fstmorph.runtime.cache cimport Cache, Gap
 from fstmorph.runtime.lookup cimport Lookup
 
 cdef enum:
@@ -8,6 +8,10 @@ cdef enum:
     # The tier of a word that has no reading, and of a stretch that is not one plain word.
     NO_TIER = 254
     NOT_A_WORD = 255
+
+cdef struct Span:
+    Py_ssize_t start
+    Py_ssize_t end
 
 @cython.final
 cdef class Tokeniser:
@@ -17,22 +21,22 @@ cdef class Tokeniser:
     cdef Py_ssize_t length
     cdef Py_ssize_t start
     cdef Py_ssize_t end
-    cdef list addresses
+    cdef Buffer addresses
     cdef Buffer lemma
     cdef Buffer key
     cdef float weight
     cdef unsigned char tier
 
-    cdef int collect_new_words(self, const unsigned char* text, Py_ssize_t length, dict words) except -1
-    cdef int remember(self, bytes word, tuple answer) except -1
-    cdef bint _find_start(self) except -1
-    cdef int begin(self, const unsigned char* text, Py_ssize_t length) except -1
-    cdef int advance(self) except -1
-    cdef int _kind_at(self, Py_ssize_t position, Py_ssize_t* following) except -1
-    cdef Py_ssize_t _plain_end(self, Py_ssize_t position) except -1
-    cdef int _join(self, Py_ssize_t limit) except -1
-    cdef int _set_key(self, const unsigned char* text, Py_ssize_t length) except -1
-    cdef int _extend_if_known(self, Py_ssize_t end) except -1
-    cdef int _look_up_plain(self) except -1
-    cdef int _extend_to(self, Py_ssize_t end, Py_ssize_t tier_count, float heaviest) except -1
-    cdef int _accept(self, Py_ssize_t end, float heaviest) except -1
+    cdef int look_up_together(self, Gap* stretches, Py_ssize_t count) except -1 nogil
+    cdef int _look_up_batch(self, Gap* words) except -1 nogil
+    cdef bint _find_start(self) except -1 nogil
+    cdef int begin(self, const unsigned char* text, Py_ssize_t length) except -1 nogil
+    cdef int _find_addresses(self) except -1
+    cdef int advance(self) except -1 nogil
+    cdef inline int _kind_at(self, Py_ssize_t position, Py_ssize_t* following) except -1 nogil
+    cdef Py_ssize_t _plain_end(self, Py_ssize_t position) except -1 nogil
+    cdef int _join(self, Py_ssize_t limit) except -1 nogil
+    cdef int _extend_if_known(self, Py_ssize_t end) except -1 nogil
+    cdef int _look_up_plain(self) except -1 nogil
+    cdef int _extend_to(self, Py_ssize_t end, Py_ssize_t tier_count, float heaviest) except -1 nogil
+    cdef int _accept(self, Py_ssize_t word, float heaviest) except -1 nogil

@@ -9,10 +9,11 @@ import re
 from unicodedata import category
 
 import cython
+from cython.cimports.fstmorph.runtime.batch import MAX_WORDS
 from cython.cimports.fstmorph.runtime.buffer import Buffer, allocate, decode
-from cython.cimports.fstmorph.runtime.cache import Cache, Memo
+from cython.cimports.fstmorph.runtime.cache import PADDING, Cache, Gap, Memo
 from cython.cimports.fstmorph.runtime.lookup import Lookup, Reading
-from cython.cimports.fstmorph.runtime.tokeniser import MAX_JOINS, NO_TIER, NOT_A_WORD
+from cython.cimports.fstmorph.runtime.tokeniser import MAX_JOINS, NO_TIER, NOT_A_WORD, Span
 from cython.cimports.libc.math import INFINITY
 
 UNSEEN = cython.declare(cython.int, 0)
@@ -42,34 +43,37 @@ _ADDRESS = r"""(?x) (?<![\w.+-]) (?:
 class Tokeniser:
     """After `begin`, each `advance` moves `start` and `end` to the next word and fills in `lemma`."""
 
-    def __init__(self, lookup: Lookup) -> None:
-        self.lookup = lookup
-        self.cache = Cache()
-        self.lemma = Buffer()
-        self.key = Buffer()
+    def __init__(self, lookup: Lookup, cache: Cache) -> None:
+        self.lookup, self.cache = lookup, cache
+        self.lemma, self.key, self.addresses = Buffer(), Buffer(), Buffer()
 
-    def collect_new_words(self, text: cython.p_const_uchar, length: cython.Py_ssize_t, words: dict) -> cython.int:
-        """Add as keys the plain words of a stretch that are not in the cache, to be looked up together."""
-        self.text, self.length, self.end = text, length, 0
-        while self._find_start():
-            self.end = self._plain_end(self.start)
-            if self.cache.get(text + self.start, self.end - self.start) == cython.NULL:
-                words[text[self.start : self.end]] = None
+    def look_up_together(self, stretches: cython.pointer[Gap], count: cython.Py_ssize_t) -> cython.int:
+        """Put the plain words of the stretches into the cache, which is far quicker than meeting them one by one."""
+        words = cython.declare(Gap[MAX_WORDS])
+        self.lookup.batch.clear()
+        i: cython.Py_ssize_t
+        for i in range(count):
+            self.text, self.length, self.end = stretches[i].text, stretches[i].length, 0
+            while self._find_start():
+                self.end = self._plain_end(self.start)
+                word: Gap = Gap(place=0, text=self.text + self.start, length=self.end - self.start)
+                if self.cache.get(word.text, word.length) == cython.NULL:
+                    words[self.lookup.batch.count] = word
+                    if self.lookup.batch.add(word.text, word.length):
+                        self._look_up_batch(words)
+        return self._look_up_batch(words)
+
+    def _look_up_batch(self, words: cython.pointer[Gap]) -> cython.int:
+        """Cache the lemma of each word of the batch, and empty it. The last one's is left in `lemma`."""
+        self.lookup.find_batch(self.lookup.tier_count, True)
+        i: cython.Py_ssize_t
+        for i in range(self.lookup.batch.count):
+            if not self._accept(i, INFINITY):
+                self.weight, self.tier, self.lemma.size = INFINITY, NO_TIER, 0
+                self.lemma.append(words[i].text, words[i].length)
+            self.cache.put(words[i].text, words[i].length, self.lemma.data, self.lemma.size, self.weight, self.tier)
+        self.lookup.batch.clear()
         return 0
-
-    def remember(self, word: bytes, answer: tuple) -> cython.int:
-        """`answer` is from `Lookup.best_lemmas`."""
-        lemma: bytes = answer[0]
-        tier: cython.Py_ssize_t = answer[2]
-        self._set_key(word, len(word))
-        self.cache.put(self.key.data, len(word), lemma, len(lemma), answer[1], min(tier, NO_TIER))
-        return 0
-
-    def _set_key(self, text: cython.p_const_uchar, length: cython.Py_ssize_t) -> cython.int:
-        """With room behind it, since the cache reads past the end of a key."""
-        self.key.size = 0
-        self.key.reserve(length + 32)
-        return self.key.append(text, length)
 
     def _find_start(self) -> cython.bint:
         following: cython.Py_ssize_t = 0
@@ -82,14 +86,21 @@ class Tokeniser:
         self.text = text
         self.length = length
         self.end = 0
-        self.addresses = None
+        self.addresses.size = 0
         following: cython.Py_ssize_t = 0
         i: cython.Py_ssize_t
         for i in range(1, length - 2):
             is_scheme: cython.bint = text[i] == ord(":") and text[i + 1] == ord("/")
             if is_scheme or (text[i] == ord(".") and self._kind_at(i + 1, cython.address(following)) == LETTER):
-                self.addresses = _addresses(text[:length])
-                break
+                with cython.gil:
+                    return self._find_addresses()
+        return 0
+
+    def _find_addresses(self) -> cython.int:
+        """Stack the spans of the URLs and e-mail addresses, with the first on top."""
+        for start, end in reversed(_address_offsets(self.text[: self.length])):
+            span: Span = Span(start=start, end=end)
+            self.addresses.append(cython.cast(cython.p_uchar, cython.address(span)), cython.sizeof(Span))
         return 0
 
     def advance(self) -> cython.int:
@@ -98,14 +109,16 @@ class Tokeniser:
             return False
 
         limit: cython.Py_ssize_t = self.length
-        while self.addresses:
-            limit, address_end = self.addresses[len(self.addresses) - 1]
-            if limit > self.start:
+        while self.addresses.size:
+            address: cython.pointer[Span] = (
+                cython.cast(cython.pointer[Span], self.addresses.data + self.addresses.size) - 1
+            )
+            if address.start > self.start:
+                limit = address.start
                 break
-            self.addresses.pop()
-            limit = self.length
-            if address_end > self.start:
-                self.end = address_end
+            self.addresses.size -= cython.sizeof(Span)
+            if address.end > self.start:
+                self.end = address.end
                 self.tier = NOT_A_WORD
                 self.lemma.size = 0
                 self.lemma.append(self.text + self.start, self.end - self.start)
@@ -125,9 +138,8 @@ class Tokeniser:
         if code >= 0x80:
             following[0] = position + decode(self.text + position, self.length - position, cython.address(code))
         if _kind_of[code] == UNSEEN:
-            group = category(chr(code))
-            # An invalid byte (Cs) is most likely a letter in another encoding, so its word stays whole.
-            _kind_of[code] = LETTER if group[0] in "LM" or group in ("Nd", "Cs") else _KINDS.get(chr(code), OTHER)
+            with cython.gil:
+                _kind_of[code] = _kind(chr(code))
         return _kind_of[code]
 
     def _plain_end(self, position: cython.Py_ssize_t) -> cython.Py_ssize_t:
@@ -176,7 +188,9 @@ class Tokeniser:
 
     def _extend_if_known(self, end: cython.Py_ssize_t) -> cython.int:
         """Failures are cached, since text without spaces has many. Their keys end in a space, as no other does."""
-        self._set_key(self.text + self.start, end - self.start)
+        self.key.size = 0
+        self.key.reserve(end - self.start + PADDING)
+        self.key.append(self.text + self.start, end - self.start)
         self.key.append_byte(ord(" "))
         if self.cache.get(self.key.data, self.key.size) != cython.NULL:
             return False
@@ -186,37 +200,40 @@ class Tokeniser:
         return False
 
     def _look_up_plain(self) -> cython.int:
-        word: cython.p_const_uchar = self.text + self.start
-        length: cython.Py_ssize_t = self.end - self.start
-        memo: cython.pointer[Memo] = self.cache.get(word, length)
-        if memo != cython.NULL:
-            self.weight, self.tier = memo.weight, memo.tier
-            self.lemma.size = 0
-            return self.lemma.append(cython.cast(cython.p_uchar, memo + 1) + length, memo.value_length)
-        if not (self.lookup.find(word, length, self.lookup.tier_count, True) and self._accept(self.end, INFINITY)):
-            self.weight, self.tier = INFINITY, NO_TIER
-            self.lemma.size = 0
-            self.lemma.append(word, length)
-        self.cache.put(word, length, self.lemma.data, self.lemma.size, self.weight, self.tier)
-        return 0
+        word: Gap = Gap(place=0, text=self.text + self.start, length=self.end - self.start)
+        memo: cython.pointer[Memo] = self.cache.get(word.text, word.length)
+        if memo == cython.NULL:
+            self.lookup.batch.clear()
+            self.lookup.batch.add(word.text, word.length)
+            return self._look_up_batch(cython.address(word))
+        self.weight, self.tier, self.lemma.size = memo.weight, memo.tier, 0
+        return self.lemma.append(cython.cast(cython.p_uchar, memo + 1) + word.length, memo.value_length)
 
     def _extend_to(self, end: cython.Py_ssize_t, tier_count: cython.Py_ssize_t, heaviest: cython.float) -> cython.int:
         """Let the word end there, if one of the first tiers has a lemma for it that weighs less than `heaviest`."""
-        found: cython.bint = self.lookup.find_as_written(self.text + self.start, end - self.start, tier_count)
-        return found and self._accept(end, heaviest)
-
-    def _accept(self, end: cython.Py_ssize_t, heaviest: cython.float) -> cython.int:
-        best: Reading = self.lookup.readings(0)[0]
-        if not best.length or not best.weight < heaviest:
+        self.lookup.find_as_written(self.text + self.start, end - self.start, tier_count)
+        if not self._accept(0, heaviest):
             return False
-        self.end, self.weight, self.tier = end, best.weight, min(self.lookup.batch.words[0].tier, NO_TIER - 1)
-        self.lemma.size = 0
+        self.end = end
+        return True
+
+    def _accept(self, word: cython.Py_ssize_t, heaviest: cython.float) -> cython.int:
+        """Take the best lemma of a word of the batch, if it has one that weighs less than `heaviest`."""
+        best: cython.pointer[Reading] = self.lookup.readings(word)
+        if not (self.lookup.batch.words[word].reading_count and best.length and best.weight < heaviest):
+            return False
+        self.weight, self.tier, self.lemma.size = best.weight, self.lookup.batch.words[word].tier, 0
         self.lemma.append(self.lookup.spelled.data + best.start, best.length)
         return True
 
 
-def _addresses(stretch: bytes) -> list[tuple[int, int]]:
-    """The byte offsets of the URLs and e-mail addresses, last first."""
+def _kind(character: str) -> int:
+    group = category(character)
+    # An invalid byte (Cs) is most likely a letter in another encoding, so its word stays whole.
+    return LETTER if group[0] in "LM" or group in ("Nd", "Cs") else _KINDS.get(character, OTHER)
+
+
+def _address_offsets(stretch: bytes) -> list[tuple[int, int]]:
     text = stretch.decode("utf-8", "surrogateescape")
     spans = []
     position = offset = 0
@@ -224,5 +241,4 @@ def _addresses(stretch: bytes) -> list[tuple[int, int]]:
         start = offset + len(text[position : match.start()].encode("utf-8", "surrogateescape"))
         position, offset = match.end(), start + len(match[0].encode())
         spans.append((start, offset))
-    spans.reverse()
     return spans

@@ -19,16 +19,18 @@ from fstmorph.core.formats import (
 )
 from fstmorph.errors import ModelError
 from fstmorph.runtime.generation import Generation
+from fstmorph.runtime.halves import Halves
 from fstmorph.runtime.hfstol import read_layouts
 from fstmorph.runtime.lookup import Lookup
 from fstmorph.runtime.snapshot import opened_together
-from fstmorph.runtime.stemmer import Stemmer
 from fstmorph.runtime.transducer import Transducer
 
 if TYPE_CHECKING:
     from fstmorph.runtime.normaliser import Normaliser
     from fstmorph.runtime.phonetiser import Phonetiser
     from fstmorph.runtime.segmenter import Segmenter
+    from fstmorph.runtime.stemmer import Stemmer
+    from fstmorph.runtime.tokens import TokenLister
 
 Cascade = tuple[Transducer, ...]
 Mapped = mmap.mmap | bytes
@@ -82,8 +84,20 @@ class Tools(threading.local):
         return Lookup(self._required(ANALYSER_FILE), self._new_normaliser if OLD_SPELLINGS_FILE in self.files else None)
 
     @cached_property
-    def stemmer(self) -> Stemmer:
-        return Stemmer(self.lookup)
+    def halves(self) -> Halves:
+        return Halves(self.lookup)
+
+    @cached_property
+    def stemmer(self) -> "Stemmer":
+        from fstmorph.runtime.stemmer import Stemmer
+
+        return Stemmer(self.halves)
+
+    @cached_property
+    def token_lister(self) -> "TokenLister":
+        from fstmorph.runtime.tokens import TokenLister
+
+        return TokenLister(self.stemmer)
 
     @cached_property
     def generation(self) -> Generation:

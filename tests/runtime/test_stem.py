@@ -1,13 +1,14 @@
 import gzip
 import io
 import json
+import random
 import signal
 import subprocess
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import ENV, FSTMORPH, fstmorph, refusal
+from support import ENV, FSTMORPH, fstmorph, refusal, run
 
 import fstmorph as package
 from fstmorph.runtime.streams import BLOCK_BYTES, text_pieces
@@ -72,6 +73,27 @@ def test_a_word_in_another_encoding_stays_whole(toy):
     )
 
 
+def test_another_encoding_is_named_once_and_sound_text_never(toy):
+    done = run(FSTMORPH, "stem", toy, stdin=b"ging " * 900_000 + "Häuser ".encode("latin-1") * 900_000)
+    assert done.returncode == 0 and done.stderr.count(b"not UTF-8, such as 0xe4") == 1
+    assert not run(FSTMORPH, "stem", toy, stdin="Häuser ".encode() * 900_000).stderr
+
+
+def test_two_threads_give_what_one_gives_line_by_line(toy):
+    chance = random.Random(0)
+    words = [
+        "".join(chance.choices(PIECES, k=chance.randrange(5))) + str(chance.randrange(3000)) for _ in range(80_000)
+    ]
+    text = " ".join(words)
+    assert package.load(toy).stem_text(text) == " ".join(map(package.load(toy).stem_text, words))
+    assert package.load(toy).stem_words(words) == list(map(package.load(toy).stem, words))
+
+
+def test_words_whose_strings_hold_the_same_bytes_are_told_apart(strict):
+    words = ["ab", "\u6261", "a\0b\0", "ab\1", "", "x" * 95, "x" * 96, "x" * 97, "ж" * 48, "ж" * 49]
+    assert strict.stem_words(words * 2) == [*map(strict.stem, words)] * 2 == words * 2
+
+
 def test_utf16_is_refused(toy):
     assert "UTF-16" in refusal("stem", toy, stdin="Die Häuser\n".encode("utf-16"))
 
@@ -88,6 +110,7 @@ def test_an_endless_line_is_cut_between_words_and_never_held_whole(model, unit):
 def test_answers_stay_right_when_the_cache_starts_afresh(strict):
     text = "".join(f"x{number} Häuser " for number in range(1_200_000))
     assert strict.stem_text(text) == text.replace("Häuser", "Haus")
+    assert strict.stem_words(text.split()) == text.replace("Häuser", "Haus").split()
 
 
 def test_formats_give_offsets_in_characters_across_blocks(toy):
