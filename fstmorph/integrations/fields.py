@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 from fstmorph.errors import InputError
@@ -134,18 +135,18 @@ def table_pieces(pieces: Iterable[str], name: str, field: str, into: str | None,
 
 
 def stem_rows(adds_column: bool, model: Analyser, piece: Rows) -> bytes:
-    out = io.StringIO()
-    writer = csv.writer(out, **piece.dialect)
-    if piece.header:
-        writer.writerow(piece.header)
+    rows = [piece.header] if piece.header else []
     for row in piece.rows:
         cells = row.copy()
         if piece.column < len(row):
             cells.append(model.stem_text(row[piece.column]))
             if not adds_column:
                 cells[piece.column] = cells.pop()
-        writer.writerow(cells)
-    return out.getvalue().encode()
+        rows.append(cells)
+    # The writer quotes only the line breaks that it ends its own lines with, so it must end them with both.
+    lines: list[str] = []
+    csv.writer(SimpleNamespace(write=lines.append), **piece.dialect | {"lineterminator": "\r\n"}).writerows(rows)
+    return "".join([line[:-2] + piece.dialect["lineterminator"] for line in lines]).encode()
 
 
 def _layout(text: str, name: str, field: str, kind: str | None) -> tuple[int, dict[str, Any]]:

@@ -178,6 +178,10 @@ def test_only_the_csv_column_is_stemmed(toy, delimiter):
     assert stemmed == table('"Haus",\ngehen;', "")
 
 
+def test_a_carriage_return_in_a_cell_keeps_its_quotes(toy):
+    assert fstmorph("stem", toy, "--field", "b", stdin=b'a,b\n"x\ry",ging\n') == b'a,b\n"x\ry",gehen\n'
+
+
 def test_tsv_has_no_quoting(toy):
     stemmed = fstmorph("stem", toy, "--field", "b", "--into", "c", stdin='a\tb\n"x\t"ging" Häuser\n\n')
     assert stemmed == 'a\tb\tc\n"x\t"ging" Häuser\t"gehen" Haus\n\n'
