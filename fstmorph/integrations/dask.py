@@ -11,10 +11,11 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 from uuid import uuid4
 
+from fstmorph.core.formats import ANALYSER_FILE, OLD_SPELLINGS_FILE
 from fstmorph.errors import FstmorphError, ModelError
 from fstmorph.integrations.extras import importing
 from fstmorph.integrations.models import Model, opened
@@ -59,7 +60,7 @@ class RemoteAnalyser:
 def send(client: Client, model: Model) -> Iterator[RemoteAnalyser]:
     """Send the analyser's bytes to each worker once, also to one that joins or restarts later."""
     name = f"fstmorph-{uuid4().hex}"
-    copy = _Copy(name, opened(model).tools.lookup.tiers[0].layout.data[:])
+    copy = _Copy(name, _files_for_stemming(opened(model)))
     try:
         try:
             client.register_plugin(copy, name=name)
@@ -99,14 +100,23 @@ def on_cluster(
             raise FstmorphError(f"The cluster gave up, so the output is incomplete: {error}") from None
 
 
+def _files_for_stemming(model: Analyser) -> dict[str, bytes]:
+    """As they are mapped. Old spellings are read with the help of the build's other files."""
+    tools = model.tools
+    files = {ANALYSER_FILE: tools.lookup.tiers[0].layout.data[:]}
+    for name in tools.files.keys() - files if OLD_SPELLINGS_FILE in tools.files else ():
+        files[name] = (tools.files[name][0].data if name.endswith(".hfstol") else tools.files[name])[:]
+    return files
+
+
 class _Copy(WorkerPlugin):
-    def __init__(self, name: str, data: bytes) -> None:
-        self.name, self.data = name, data
+    def __init__(self, name: str, files: dict[str, bytes]) -> None:
+        self.name, self.files = name, files
 
     def setup(self, worker: Worker) -> None:
-        # The file is mapped, and lasts as long as the analyser does.
-        with NamedTemporaryFile(dir=worker.local_directory, suffix=".hfstol") as file:
-            file.write(self.data)
-            file.flush()
-            self.model = Analyser(Path(file.name))
-        self.data = b""
+        # The files are mapped, and last as long as the analyser does.
+        with TemporaryDirectory(dir=worker.local_directory) as folder:
+            for name, data in self.files.items():
+                Path(folder, name).write_bytes(data)
+            self.model = Analyser(Path(folder))
+        self.files = {}

@@ -117,6 +117,13 @@ def test_a_bag_is_stemmed_and_counted_with_one_copy_on_each_worker(client, toy, 
         client.submit(remote.stem_text, "ging").result()
 
 
+def test_the_workers_read_old_spellings_too(client, toy, tmp_path):
+    (tmp_path / "old.tsv").write_text("heusser\tHäuser\ngieng\tging\nvnd\tund\n" * 5, "utf-8")
+    fstmorph("build", "--base", toy, "--spellings", tmp_path / "old.tsv", "-o", tmp_path / "model")
+    with send(client, tmp_path / "model") as remote:
+        assert client.submit(remote.stem_text, "heusser vnd").result() == "Haus und"
+
+
 def test_the_cluster_prints_what_one_process_does_when_a_worker_is_killed_half_way(client, toy, tmp_path):
     text, address = prose(400_000).encode(), client.scheduler.address
     assert fstmorph("count", toy, "--scheduler", address, stdin=text) == fstmorph("count", toy, stdin=text)
