@@ -21,7 +21,6 @@ _MARKS = re.compile(r"(?s) |(.)\1*")
 def tokens(model: Analyser, stretches: list[str]) -> list[list[str]]:
     """The words and marks that spell each of these stretches without spaces."""
     text = " ".join([stretch for stretch in stretches if not stretch.isalpha()])
-    model.stem_text(text)  # This looks all new words up together, and the tokeniser then finds them in its cache.
     found: list[str] = []
     position = 0
     for start, end, word, _ in [*model.tokens(text), (len(text), 0, "", "")]:

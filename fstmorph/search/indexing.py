@@ -192,7 +192,6 @@ def _with_edges(model: Analyser, stretches: list[bytes]) -> list[bytes]:
     """Each stretch with an EDGE on either side of its words. One of letters alone is a word, and needs no lookup."""
     are_plain = [stretch.decode().isalpha() for stretch in stretches]
     text = b" ".join(compress(stretches, map(not_, are_plain))).decode()
-    model.stem_text(text)  # This looks all new words up together, and the tokeniser then finds them in its cache.
     edges = [0, *(edge for token in model.tokens(text) for edge in token[:2]), len(text)]
     others = iter(EDGE.join([text[start:end].encode() for start, end in pairwise(edges)]).split(b" "))
     return [EDGE + one + EDGE if is_plain else next(others) for one, is_plain in zip(stretches, are_plain, strict=True)]

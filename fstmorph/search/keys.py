@@ -11,6 +11,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
+from fstmorph.core.letters import composed
 from fstmorph.core.tags import Tags
 from fstmorph.search.database import Connection
 from fstmorph.search.loops import words_under
@@ -19,6 +20,7 @@ FORM, WORD, LEMMA, TAGS, MORPH, PART, PHONES = "form", "word", "lemma", "tags", 
 # The same for the readings of a word that have another lemma than its best.
 OTHER = {LEMMA: "other lemma", TAGS: "other tags"}
 
+LONGEST_TIDIED = 1 << 12
 BUCKETS = 64
 # A smaller row is added to, so that many small runs leave as few rows as one large one.
 FULL_ROW_BYTES = 1 << 14
@@ -30,8 +32,8 @@ Entries = dict[tuple[str, int], bytes]
 
 
 def tidied(text: str) -> str:
-    """Without the differences that can't be seen."""
-    return text if text.isascii() else unicodedata.normalize("NFC", text.replace("\N{SOFT HYPHEN}", ""))
+    """Without the differences that can't be seen. Putting a run of accents in order takes quadratic time."""
+    return text if text.isascii() or len(text) > LONGEST_TIDIED else composed(text)
 
 
 def as_key(field: str, text: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from types import SimpleNamespace
 
 from fstmorph.search.passages import Hit
 
@@ -38,7 +39,8 @@ def csv_lines(names: Sequence[str], rows: Iterable[Row]) -> Iterator[str]:
     """The byte order mark tells Excel the encoding. An apostrophe keeps a cell such as `=1+1` text."""
     import csv
 
-    writer = csv.writer(_Echo())
+    # A writer returns what its file's `write` does.
+    writer = csv.writer(SimpleNamespace(write=str))
     yield "\ufeff" + writer.writerow(names)
     for row in rows:
         yield writer.writerow([f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row])
@@ -47,13 +49,6 @@ def csv_lines(names: Sequence[str], rows: Iterable[Row]) -> Iterator[str]:
 def chunks(lines: Iterator[str]) -> Iterator[bytes]:
     while text := "".join(islice(lines, LINES_PER_CHUNK)):
         yield text.encode()
-
-
-class _Echo:
-    """A CSV writer returns what its file's `write` does."""
-
-    def write(self, line: str) -> str:
-        return line
 
 
 def _plain(text: str) -> str:

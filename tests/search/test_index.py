@@ -12,10 +12,12 @@ import sqlite3
 import subprocess
 from contextlib import closing
 
+import psutil
 import pytest
 from support import ENV, FSTMORPH, fstmorph, lines, refusal, run
 
 from fstmorph import InputError, ModelError, load
+from fstmorph.search import vocabulary
 from fstmorph.search.corpus import Corpus
 from fstmorph.search.indexing import index_files
 
@@ -129,9 +131,11 @@ def test_sounds(toy, tmp_path, monkeypatch):
 def test_a_killed_run_leaves_a_usable_index(corpus, toy, kind):
     with start_indexing(toy) as process:
         # Once this has gone through the pipe, the run is in the middle of its file.
-        process.stdin.write(LONG_TEXT)
+        process.stdin.write(" ".join(map(str, range(vocabulary.BATCH_WORDS))) + " " + LONG_TEXT)
         process.stdin.flush()
         assert corpus.count("*") == 5
+        # The new words are with a child, which holds standard error open for as long as it lives.
+        assert psutil.Process(process.pid).children()
         process.send_signal(kind)
         assert "Traceback" not in process.communicate()[1]
     assert corpus.count("*") == 5
@@ -146,6 +150,15 @@ def test_a_full_disk_loses_nothing(corpus, toy, tmp_path):
     )
     assert "room on the disk" in message
     assert (corpus.count("Haus"), corpus.count("*")) == (2, 5)
+
+
+def test_a_full_disk_during_a_change_of_model_keeps_the_earlier_analyses(corpus, toy, tmp_path):
+    (tmp_path / "b.txt").write_text("Hauszeitungen " + LONG_TEXT[:500_000], "utf-8")
+    index_files(load(toy), ["b.txt"], "corpus.db")
+    arguments = "index", toy / "lexicon.hfstol", "a.txt", "-o", "corpus.db"
+    message = refusal(*arguments, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 18,) * 2))
+    assert "room on the disk" in message
+    assert corpus.count("lemma:Hauszeitung") == 1
 
 
 def test_a_second_run_waits_for_the_first(corpus, toy, tmp_path):
