@@ -20,6 +20,7 @@ from fstmorph.core.fst import ARC, Fst, FstBuilder
 from fstmorph.core.symbols import EPSILON
 from fstmorph.errors import BuildError, InputError
 from fstmorph.readers.files import InputFile
+from fstmorph.readers.scripts import opened_script
 
 _LAST_QUIT = re.compile(r"^\s*(?:quit|exit|bye)\b;?(?:\s|[!#].*)*+\Z", re.MULTILINE)
 _PROGRESS = re.compile(r"\s*|(?:Re)?[Dd]efined .*|\? bytes\..*")
@@ -57,11 +58,11 @@ def compile_rules(path: Path, as_written: bool = False) -> Fst:
     """
     import hfst
 
-    script = _LAST_QUIT.sub("", _source_text(path))
-    if is_normalized("NFD", script) and not as_written:
-        script = normalize("NFC", script)
     log = StringIO()
-    with _scratch_file() as saved, saved.open("wb") as stack, chdir(path.parent):
+    with opened_script(path) as text, _scratch_file() as saved, saved.open("wb") as stack, chdir(path.parent):
+        script = _LAST_QUIT.sub("", text)
+        if is_normalized("NFD", script) and not as_written:
+            script = normalize("NFC", script)
         copy = saved.with_name("rules.xfst")
         # xfst takes no file name with a space in it, which the scratch folder's may have.
         copy.write_text(f"{script}\nsave stack /dev/fd/{stack.fileno()}\n", encoding="utf-8")
@@ -79,7 +80,7 @@ def compile_lexc(paths: Sequence[Path]) -> Fst:
     """The files are read as one, as `hfst-lexc` reads them. The upper side is the input."""
     import hfst
 
-    texts = [_source_text(path) + "\n" for path in paths]
+    texts = [InputFile(path).text() + "\n" for path in paths]
     log = StringIO()
     with _scratch_file() as joined:
         joined.write_text("".join(texts), encoding="utf-8")
@@ -184,10 +185,6 @@ def foma(fst: Fst, name: str) -> bytes:
     text = _serialised(transducer, hfst_header=False)
     # foma names a net at random, in the last field of its properties.
     return re.sub(rb"(##props##\n(?:\S+ ){12})[^\n]*", rb"\g<1>" + name.encode(), text, count=1)
-
-
-def _source_text(path: Path) -> str:
-    return "".join(InputFile(path).pieces())
 
 
 def _refuse_undefined_lexicons(name: str, log: StringIO) -> None:

@@ -6,6 +6,7 @@ import json
 import os
 import shutil
 from dataclasses import dataclass, field
+from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -128,7 +129,7 @@ def summary(folder: Path) -> str:
     lines = [f"Built {folder}"]
     for role in filter(manifest.get, ("analyser", "generator")):
         lines.append(f"  {role}: " + ", ".join(f"{tier['name']} ({tier['arcs']:,} arcs)" for tier in manifest[role]))
-    lines += [f"  {name:18} {entry['bytes'] / 1e6:6.1f} MB" for name, entry in manifest["files"].items()]
+    lines += [f"  {name:20} {ceil(entry['bytes'] / 1e3):7,} kB" for name, entry in manifest["files"].items()]
     return "\n".join(lines)
 
 

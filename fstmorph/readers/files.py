@@ -60,9 +60,6 @@ class InputFile:
         if any(held):
             yield "".join(held)
 
-    def hashed(self) -> str:
-        return file_hash(self.path)
-
     def decoded(self, stream: BinaryIO) -> Iterator[str]:
         text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape")
         lines = 0

@@ -130,9 +130,10 @@ def find_columns(
     if full and full[0] is rows[0][1] and not (forward[0] or backward[0]) and all(pairs[0]) and _could_head(full[0]):
         first, second = (column.place_in(pairs[0]) for column in columns[:2])
         if max(first, second) >= 0 or sum(fitting) >= max(_LEAST_ROWS, len(fitting) / 2):
-            note_skipped(name, *rows[0], f"a header over {columns[0].name} and {columns[1].name}")
-            start = rows[0][0] + 1
             is_swapped |= forward == backward and (first == 1 or second == 0)
+            order = [column.name for column in columns[:2]][:: -1 if is_swapped else 1]
+            note_skipped(name, *rows[0], f"a header over {' and '.join(order)}")
+            start = rows[0][0] + 1
     if is_swapped:
         places[:2] = margin + 1, margin
     return Columns(start, places, [])

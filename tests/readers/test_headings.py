@@ -1,6 +1,8 @@
 """Titles, headers and totals are told from words, and words from them."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from fstmorph.errors import InputError
 from fstmorph.pipeline.user_sources import Choices, read_sources
@@ -148,6 +150,19 @@ def test_cells_may_be_numbered_under_a_header(file):
 def test_a_doubtful_layout_is_refused(file, read, text, message):
     with pytest.raises(InputError, match=message):
         read(file(text))
+
+
+PIECES = [*'\t\t\t\n\n\n,;"#: ', "word", "count", "old", "norm", "tags", "Total", "---", "N;PL", "a b", "ab", "12"]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=30))
+def test_any_text_is_read_or_refused(tmp_path_factory, pieces):
+    (path := tmp_path_factory.getbasetemp() / "saved").write_text("".join(pieces) + "\n")
+    for read in BODIES:
+        try:
+            read(path)
+        except InputError as error:
+            assert "saved" in str(error)
 
 
 def test_known_words_tell_which_spelling_is_modern(file, toy):

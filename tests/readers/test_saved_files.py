@@ -93,6 +93,23 @@ def test_rules_and_settings_may_have_decomposed_accents(file):
     assert list(load_language(file(settings)).particles.words) == ["über"]
 
 
+@pytest.mark.parametrize(
+    ("command", "included"),
+    [
+        ("read lexc", "LEXICON Root\r\nBär:Ber # ;\r\n"),
+        ("! read lexc Latin-1\nsource", "read lexc inner\r\n"),
+        ("read spaced-text", "B ä:e r\r\n"),
+    ],
+)
+def test_a_script_may_read_files_with_a_byte_order_mark(file, command, included):
+    file(f"\ufeff{included}", "included")
+    file("\ufeffLEXICON Root\nBär:Ber # ;\n", "inner")
+    file("ä".encode("latin-1"), "Latin-1")
+    assert Child(lambda: best_outputs(compile_rules(file(f"{command} included\n")), ["Bär"])).result() == ["Ber"]
+    with pytest.raises(InputError, match="Latin-1, line 1: this is not UTF-8"):
+        Child(compile_rules, file('regex @txt"Latin-1" ;')).result()
+
+
 def test_lines_do_not_depend_on_where_pieces_end(file, monkeypatch):
     monkeypatch.setattr(files, "PIECE_SIZE", 2)
     lines = ["a" * 11, "", "b", "c" * 4, "d" * 9]
