@@ -63,6 +63,8 @@ class Editor:
         return {"total": sum(is_wanted), "more": len(page) > limit, "words": entries}
 
     def entry(self, word: str) -> Json:
+        if self._counted is None:
+            self._count_words()
         return self._entry(word, self._gold.rows().get(word))
 
     def scores(self) -> Json:

@@ -6,6 +6,7 @@ The file is the only truth. It is read again whenever it has changed, so other t
 import fcntl
 import json
 import re
+import shutil
 import tempfile
 import threading
 from collections.abc import Iterable, Iterator
@@ -34,7 +35,7 @@ class ConflictError(InputError):
 
 
 class Edit(NamedTuple):
-    """The word's line before and after, which is empty if it has none."""
+    """The word's lines before and after, with line feeds between."""
 
     word: str
     before: str
@@ -45,9 +46,9 @@ def line_of(row: Segmented | None) -> str:
     return "\t".join([row.word, " ".join(row.morphs), *row[2:]]).rstrip("\t") if row else ""
 
 
-def row_of(line: str) -> Segmented | None:
+def _row_of(line: str) -> Segmented:
     word, morphs, *notes = f"{line}\t".split("\t")
-    return Segmented(word, tuple(morphs.split()), *notes[:3]) if line else None
+    return Segmented(word, tuple(morphs.split()), *notes[:3])
 
 
 def checked_row(word: str, segments: str, lemma: str, tags: str, pronunciation: str) -> Segmented:
@@ -72,7 +73,7 @@ def checked_row(word: str, segments: str, lemma: str, tags: str, pronunciation: 
 
 
 class Gold:
-    """Threads may share it. Of several rows for one word, the first is the one that is edited."""
+    """Threads may share it. Of several rows for one word, the first is edited, and all are removed."""
 
     def __init__(self, path: Path) -> None:
         if path.suffix.lower() in (".csv", ".xlsx", ".gz") or (path.exists() and not path.is_file()):
@@ -100,15 +101,17 @@ class Gold:
     def save(self, word: str, seen: str, row: Segmented | None) -> None:
         """Give the word this row, or none, provided that its line is still the one that was `seen`."""
         with self._current():
-            edit = Edit(word, self._line(word), line_of(row))
+            before = self._lines(word)
+            first, _, others = before.partition("\n")
+            edit = Edit(word, before, f"{line_of(row)}\n{others}".rstrip("\n") if row else "")
             if edit.before == edit.after:
                 return
-            if edit.before != seen:
-                now = f"is now '{edit.before.split(chr(9))[1]}'" if edit.before else "has no entry now"
+            if first != seen:
+                now = f"is now '{' '.join(_row_of(first).morphs)}'" if first else "has no entry now"
                 raise ConflictError(f"'{word}' was changed in another tab or program, and {now}.")
             # If the second write fails, the note fits no row, and `undo` passes over it.
             self._write_edits([*self._edits()[1 - MAX_UNDOS :], edit])
-            self._write_row(word, row)
+            self._write_lines(word, edit.after)
 
     def undo(self) -> Edit:
         """Take back the last edit that still stands."""
@@ -116,8 +119,8 @@ class Gold:
             edits = self._edits()
             while edits:
                 edit = edits.pop()
-                if self._line(edit.word) == edit.after:
-                    self._write_row(edit.word, row_of(edit.before))
+                if self._lines(edit.word) == edit.after:
+                    self._write_lines(edit.word, edit.before)
                     self._write_edits(edits)
                     return edit
         raise InputError("There is nothing to undo.")
@@ -132,18 +135,17 @@ class Gold:
                 self._stored, self._is_as_written = stored, is_empty or stored == _contents(self._rows)
             yield
 
-    def _line(self, word: str) -> str:
-        return line_of(next((row for row in self._rows if row.word == word), None))
+    def _lines(self, word: str) -> str:
+        return "\n".join([line_of(row) for row in self._rows if row.word == word])
 
-    def _write_row(self, word: str, row: Segmented | None) -> None:
-        rows = list(self._rows)
-        place = next((place for place, old in enumerate(rows) if old.word == word), len(rows))
-        rows[place : place + 1] = [row] if row else []
+    def _write_lines(self, word: str, lines: str) -> None:
+        place = next((place for place, row in enumerate(self._rows) if row.word == word), len(self._rows))
+        rows = [row for row in self._rows if row.word != word]
+        rows[place:place] = map(_row_of, filter(None, lines.split("\n")))
         if not self._is_as_written:
             # It was written by hand, and may have comments or columns that the editor knows nothing of.
             names = (self.path.with_stem(f"{self.path.stem}.original-{number}") for number in count(1))
-            with replacing(next(name for name in names if not name.exists())) as file:
-                file.write(self._stored)
+            self._write_beside(next(name for name in names if not name.exists()), self._stored)
             self._is_as_written = True
         contents = _contents(rows)
         with replacing(self.path) as file:
@@ -162,8 +164,15 @@ class Gold:
             raise InputError(f"{self._history} is damaged. Delete it: only the undoing of edits is lost.") from None
 
     def _write_edits(self, edits: list[Edit]) -> None:
-        with replacing(self._history) as file:
-            file.write(json.dumps({"version": HISTORY_VERSION, "edits": edits}, ensure_ascii=False).encode())
+        history = json.dumps({"version": HISTORY_VERSION, "edits": edits}, ensure_ascii=False)
+        self._write_beside(self._history, history.encode())
+
+    def _write_beside(self, path: Path, contents: bytes) -> None:
+        """It holds the same words as the gold standard, so the same users may read it."""
+        with replacing(path) as file:
+            file.write(contents)
+        if self.path.exists():
+            shutil.copymode(self.path, path)
 
 
 def _contents(rows: Iterable[Segmented]) -> bytes:

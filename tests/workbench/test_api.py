@@ -3,9 +3,14 @@
 import asyncio
 import os
 import resource
+import signal
 import socket
+import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from itertools import count
 
 import httpx
 import pytest
@@ -160,6 +165,30 @@ def test_two_at_once_lose_no_edit(gold):
     assert gold.read_text("utf-8") == HEADING
 
 
+def test_two_servers_that_are_stopped_in_mid_edit_keep_what_they_confirmed(serve, toy, index, gold):
+    def edit_until_stopped(kind):
+        server, saved = serve(toy, "--index", index, "--gold", gold, stderr=subprocess.PIPE), []
+        with client_of(server) as api, suppress(httpx.TransportError):
+            assert api.get("gold/word?word=Häusern").json()["frequency"] == 4
+            both_are_up.wait(100)
+            for word in (f"{kind.name}{number}" for number in count()):
+                edit(api, word, word).raise_for_status()
+                saved.append(word)
+                if len(saved) == 10:
+                    threading.Timer(0.01, server.process.send_signal, [kind]).start()
+        assert server.process.communicate()[1] == ""
+        return saved
+
+    both_are_up = threading.Barrier(2)
+    with ThreadPoolExecutor(2) as threads:
+        killed, interrupted = threads.map(edit_until_stopped, [signal.SIGKILL, signal.SIGINT])
+    assert min(len(killed), len(interrupted)) >= 10
+    assert {*killed, *interrupted} <= Gold(gold).rows().keys()
+    assert Gold(gold).undo().word not in Gold(gold).rows()
+    for unfinished in gold.parent.glob(".fstmorph-*"):
+        unfinished.unlink()
+
+
 def test_a_full_disk_leaves_the_file_whole(serve, toy, gold):
     before = HEADING + "".join(f"w{number}\tw {number}\n" for number in range(100))
     gold.write_text(before, "utf-8")
@@ -177,9 +206,24 @@ def test_a_full_disk_leaves_the_file_whole(serve, toy, gold):
 def test_a_file_written_by_hand_is_kept(gold):
     typed = "\ufeff# checked twice\r\nHäuser\tHäus-er\r\nHäuser\tHäuser\r\n".encode()
     gold.write_bytes(typed)
+    gold.chmod(0o600)
     Gold(gold).save("ab", "", checked_row("ab", "a|b", "", "", ""))
     assert gold.read_text("utf-8") == HEADING + "Häuser\tHäus er\nHäuser\tHäuser\nab\ta b\n"
     assert gold.with_name("gold.original-1.tsv").read_bytes() == typed
+    assert [path.stat().st_mode & 0o777 for path in gold.parent.glob("gold*")] == [0o600] * 3
+
+
+def test_a_word_with_several_rows_is_edited_removed_and_restored(gold):
+    gold.write_text(before := HEADING + "ab\ta b\nab\tab\n", "utf-8")
+    store = Gold(gold)
+    store.save("ab", "ab\ta b", Segmented("ab", ("a", "b"), "x"))
+    edited = HEADING + "ab\ta b\tx\nab\tab\n"
+    assert gold.read_text("utf-8") == edited
+    store.save("ab", "ab\ta b\tx", None)
+    for expected in (HEADING, edited):
+        assert gold.read_text("utf-8") == expected
+        store.undo()
+    assert gold.read_text("utf-8") == before
 
 
 @pytest.mark.parametrize(
