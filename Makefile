@@ -13,6 +13,8 @@ HOT_SOURCES := $(shell grep -rlx --include='*.py' 'import cython' fstmorph) $(sh
 .PHONY: analyser analyzer test lint bench accuracy fuzz
 
 analyser analyzer: $(COMPILED)
+	@# As pip does for a wheel. Where Python may not write its bytecode, each command would start a third slower.
+	@$(BIN)/python -m compileall -q fstmorph
 	$(BIN)/fstmorph build '$(LANGUAGE_CODE)'
 	@for samples in $(wildcard grammars/$(LANGUAGE_CODE)/samples.txt); do echo; $(BIN)/fstmorph analyse '$(LANGUAGE_CODE)' $$samples; done
 

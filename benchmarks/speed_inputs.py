@@ -50,9 +50,9 @@ def main(folder: Path, data: Path | None) -> None:
     short = lines[: len(lines) // 10]
     inputs = {
         "de-10M": words,
-        "de-1M": words[:1_000_000],
         "prose-10M": lines,
         "prose-1M": short,
+        "chapters-1M": ["\n".join(short[at : at + len(short) // 50]) for at in range(0, len(short), len(short) // 50)],
         "dated-1M": [f"{number}\t{line}" for number, line in enumerate(short)],
         "types-250k": distinct[:250_000],
         "types-50k": distinct[:50_000],
@@ -61,6 +61,7 @@ def main(folder: Path, data: Path | None) -> None:
         "analyses-50k": ["+".join([found.lemma, *found.tags]) for found in listed[:50_000]],
         "cells-50k": [f"{found.lemma}\t\t{';'.join(found.tags)}" for found in listed[:50_000]],
         "lemmas-5k": [found.lemma for found in listed[:5_000]],
+        "tests-5k": ["Accept:\n" * (not n) + f'  - "{found.lemma}"' for n, found in enumerate(listed[:5_000])],
     }
     for code in "fi", "ar":
         shares = frequencies(code)

@@ -63,6 +63,7 @@ HFST_MODULE = (
 )
 BUILDS = {code: f"test -d {code} || fstmorph build --words {code}-counts-30k.large -o {code}" for code in ("fi", "ar")}
 ARABIC_TABLES = "test -d tables || fstmorph build --tables ar-tables-100.large -o tables"
+OWN_BUILD = "test -d $IN.build || fstmorph build --words $IN -o $IN.build"
 INDEX = "test -f $IN.db || fstmorph index de $IN -o $IN.db"
 
 JOBS = [
@@ -100,17 +101,24 @@ JOBS = [
     command("evaluate ./tables --test $IN", "ar-tables-100", before=ARABIC_TABLES),
     command("paradigms check", "fi-tables-1k"),
     command("paradigms classes", "fi-tables-1k"),
+    command("signatures $IN.build", "fi-counts-30k", before=OWN_BUILD),
+    command("classes $IN.build", "chapters-1M", before=OWN_BUILD.replace("--words", "--corpus")),
+    command("package $IN.build --name fi --licence $IN -o out", "fi-counts-30k", before=OWN_BUILD),
+    command("test $DE/analyser.hfstol $IN", "tests-5k"),
     command("export de solr --no-lexicon --words $IN", "types-50k"),
     call("stem_words", "de.stem_words(words)", "de-10M", *pystemmer("de.stemWords(words)")),
-    call("stem", each("de.stem(word)"), "de-1M", *pystemmer(each("de.stemWord(word)"))),
+    call("stem", each("de.stem(word)"), "de-10M", *pystemmer(each("de.stemWord(word)"))),
     call("stem_text", "de.stem_text(text)", "prose-10M", *pystemmer("de.stemWords(text.split())")),
     call("tokens", "de.tokens(text)", "prose-1M"),
     call("analyse", each("de.analyse(word)"), "types-50k", *HFST_MODULE),
     call("generate", each("de.generate(*word.split('\\t\\t'))"), "cells-50k"),
     call("inflect", each("de.inflect(word)"), "lemmas-5k"),
     call("segment", each("de.segment(word)"), "types-50k"),
+    call("segmentations", each("de.segmentations(word)"), "types-50k"),
     call("conflate", "de.conflate(words)", "types-250k"),
     call("phonetise", each("de.phonetise(word)"), "types-50k"),
+    call("pronunciations", each("de.pronunciations(word)"), "types-5k"),
+    call("normalise", each("de.normalise(word)"), "types-50k"),
     call("normalise_words", "de.normalise_words(words)", "types-50k"),
     http("analyse", "api.post('analyse', json={'text': text}).raise_for_status()", "types-5k"),
     http("table", "for word in words[::10]: api.get('table', params={'lemma': word}).raise_for_status()", "lemmas-5k"),

@@ -1,11 +1,13 @@
 """Parses the command line, and turns faults into one line on standard error."""
 
 import argparse
+import gc
 import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from fstmorph.cli.options import HELP_FORMATTER
 from fstmorph.errors import FstmorphError
 
 # The commands of each module in this package. Only the one that is asked for is imported, to start quickly.
@@ -37,6 +39,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         prog="fstmorph",
         description="Learn morphological analysers, compile them to transducers, and look words up in them.",
         epilog="Each command's --help has an example.",
+        formatter_class=HELP_FORMATTER,
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -52,6 +55,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if hasattr(signal, "SIGPIPE") and options.is_filter:
         # End as quietly as `cat` does when the reader has gone.
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    # What has been imported stays, so neither the work nor the exit need look for garbage in it.
+    gc.freeze()
     try:
         options.run(options)
     except FstmorphError as error:

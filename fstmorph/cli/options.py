@@ -2,12 +2,15 @@
 
 import argparse
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TypeAlias
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 Run = Callable[[argparse.Namespace], None]
 
 MODEL_HELP = "a language code, a build folder or an .hfstol file"
+# With no width, argparse would import shutil and its archivers on every run.
+HELP_FORMATTER = partial(argparse.RawDescriptionHelpFormatter, width=100)
 
 
 def add_command(
@@ -19,7 +22,7 @@ def add_command(
         help=summary,
         description=summary,
         epilog=f"example:\n  {example}",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        formatter_class=HELP_FORMATTER,
     )
     parser.set_defaults(run=run, is_filter=False, parser=parser)
     return parser

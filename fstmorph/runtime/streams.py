@@ -17,8 +17,8 @@ MAX_RECORD_LENGTH = 1 << 24
 
 _BEFORE_LAST_SPACE = re.compile(rb"(?s).*[\0- ]")
 # ASCII that is in no word, and the space and the stops of East Asian text.
-_BEFORE_LAST_BREAK = re.compile(rb"(?s).*(?:[!-&()+;-@[-^`{-~]|,(?=[^0-9])|\xe3\x80[\x80-\x82]|\xc2\xa0)")
-_BEFORE_LAST_CHARACTER = re.compile(rb"(?s).*(?=[^\x80-\xbf])|.*")
+_BEFORE_LAST_BREAK = rb"(?s).*(?:[!-&()+;-@[-^`{-~]|,(?=[^0-9])|\xe3\x80[\x80-\x82]|\xc2\xa0)"
+_BEFORE_LAST_CHARACTER = rb"(?s).*(?=[^\x80-\xbf])|.*"
 # Far longer than any word that is looked up.
 _OVERLONG = 1 << 13
 _WIDEST_PIPE = 1 << 20
@@ -41,7 +41,7 @@ def text_pieces(stream: BufferedIOBase, size: int = BLOCK_BYTES) -> Iterator[byt
         match = _BEFORE_LAST_SPACE.match(held, len(held) - len(block))
         if not match and len(held) > BLOCK_BYTES:
             # Where an endless word must be cut, both halves are too long to have a lemma.
-            match = _BEFORE_LAST_BREAK.match(held) or _BEFORE_LAST_CHARACTER.match(
+            match = re.match(_BEFORE_LAST_BREAK, held) or re.compile(_BEFORE_LAST_CHARACTER).match(
                 held, _OVERLONG, len(held) - _OVERLONG
             )
         if match:

@@ -18,7 +18,6 @@ from fstmorph.core.formats import (
     WEIGHTS_FILE,
 )
 from fstmorph.errors import ModelError
-from fstmorph.runtime.generation import Generation
 from fstmorph.runtime.halves import Halves
 from fstmorph.runtime.hfstol import read_layouts
 from fstmorph.runtime.lookup import Lookup
@@ -26,6 +25,7 @@ from fstmorph.runtime.snapshot import opened_together
 from fstmorph.runtime.transducer import Transducer
 
 if TYPE_CHECKING:
+    from fstmorph.runtime.generation import Generation
     from fstmorph.runtime.normaliser import Normaliser
     from fstmorph.runtime.phonetiser import Phonetiser
     from fstmorph.runtime.segmenter import Segmenter
@@ -100,7 +100,9 @@ class Tools(threading.local):
         return TokenLister(self.stemmer)
 
     @cached_property
-    def generation(self) -> Generation:
+    def generation(self) -> "Generation":
+        from fstmorph.runtime.generation import Generation
+
         return Generation(Lookup(self._required(GENERATOR_FILE)))
 
     @cached_property
