@@ -43,6 +43,13 @@ def test_inflect_takes_tags_as_people_type_them(toy):
     assert rows.splitlines() == [f"Haus\tHäusern\t{tags}" for tags in typed]
 
 
+def test_inflect_skips_what_is_no_row_but_answers_a_listed_lemma(toy):
+    rows = "Haus\t\tN;DAT;PL\nStraße\t\tN;NOM;PL\n"
+    clean = fstmorph("inflect", toy, stdin=rows)
+    assert fstmorph("inflect", toy, stdin=f"Nomen\nlemma\tform\ttags\n{rows}Total\t\t2\n") == clean
+    assert fstmorph("inflect", toy, stdin=f"Platz\n{rows}") == fstmorph("inflect", toy, stdin="Platz") + clean
+
+
 def test_conllu_is_not_indexed_as_text(toy, tmp_path):
     (tmp_path / "parsed").write_text("1\tHaus\t_\tNOUN\t_\t_\t0\troot\t_\t_\n")
     assert "is CoNLL-U" in run(FSTMORPH, "index", toy, "parsed", "-o", "db", cwd=tmp_path).stderr

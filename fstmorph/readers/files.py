@@ -1,11 +1,11 @@
-"""A user's file, or standard input: opened once, hashed as it is read, and unzipped if it is gzipped."""
+"""A user's file, or standard input: opened once, hashed as it is read, and unzipped if it is gzipped.
 
-import gzip
-import hashlib
+Every filter starts with this module, so `gzip` and `hashlib` are imported only when they are needed.
+"""
+
 import io
 import os
 import sys
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -80,14 +80,22 @@ class InputFile:
 
 @contextmanager
 def unzipped(stream: io.BufferedReader, name: str) -> Iterator[io.BufferedIOBase]:
+    if not stream.peek(len(GZIP_MAGIC)).startswith(GZIP_MAGIC):
+        yield stream
+        return
+    import gzip
+    import zlib
+
     try:
-        yield gzip.GzipFile(fileobj=stream) if stream.peek(len(GZIP_MAGIC)).startswith(GZIP_MAGIC) else stream
+        yield gzip.GzipFile(fileobj=stream)
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise InputError(f"{name} is a damaged gzip file ({error}). Copy or compress it again.") from None
 
 
 def file_hash(path: Path) -> str:
     """The SHA-256 that `InputFile` finds, without reading the file as text."""
+    import hashlib
+
     try:
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
@@ -110,6 +118,8 @@ class _Hashing(io.RawIOBase):
     """A pipe can be read only once, so the hash is taken on the way."""
 
     def __init__(self, raw: io.FileIO) -> None:
+        import hashlib
+
         self._raw = raw
         self.hash = hashlib.sha256()
 
