@@ -5,7 +5,6 @@ from argparse import Namespace
 from collections.abc import Iterator
 from itertools import islice
 
-from fstmorph import load
 from fstmorph.cli.files import write
 from fstmorph.cli.options import MODEL_HELP, Commands, add_command
 from fstmorph.cli.reports import whole_number
@@ -55,6 +54,7 @@ def register(commands: Commands) -> None:
 
 
 def index(options: Namespace) -> None:
+    from fstmorph import load
     from fstmorph.search.indexing import index_files
 
     is_piped = not (options.files or options.remove or sys.stdin.isatty())

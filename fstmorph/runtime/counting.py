@@ -18,7 +18,7 @@ MAX_TALLY_BYTES = 1 << 26
 # So many are one piece of work for a job.
 PIECE_STRETCHES = 1 << 16
 # So much text has its tokens in memory at once.
-BATCH_BYTES = 1 << 16
+BATCH_BYTES = 1 << 18
 
 
 def count_text(model: Analyser, pieces: Iterable[bytes], lemmas: bool) -> Counter[str]:
@@ -41,25 +41,35 @@ def tallied(pieces: Iterable[bytes]) -> Iterator[dict[bytes, int]]:
 
 def count_tokens(model: Analyser, stretch_counts: Mapping[bytes, int], lemmas: bool) -> Counter[str]:
     counts: dict = {}
+    # A stretch of letters is a word, whatever the model says.
+    plain: list[str] = []
+    plain_counts: list[int] = []
     batch: list[bytes] = []
+    batch_counts: list[int] = []
     size: cython.Py_ssize_t = 0
+    stretch: bytes
     for stretch, count in stretch_counts.items():
-        # A stretch of letters is a word, whatever the model says.
-        if not lemmas and (word := stretch.decode("utf-8", "replace")).isalpha():
-            counts[word] = counts.get(word, 0) + count
+        if (word := stretch.decode("utf-8", "replace")).isalpha():
+            plain.append(word)
+            plain_counts.append(count)
             continue
         batch.append(stretch)
+        batch_counts.append(count)
         size += len(stretch)
         if size >= BATCH_BYTES:
-            _count_batch(model, batch, stretch_counts, lemmas, counts)
-            batch, size = [], 0
-    _count_batch(model, batch, stretch_counts, lemmas, counts)
+            _count_batch(model, b" ".join(batch), batch_counts, lemmas, counts)
+            batch, batch_counts, size = [], [], 0
+    _count_batch(model, b" ".join(batch), batch_counts, lemmas, counts)
+    if lemmas and plain:
+        # Unlike `stem_words`, this shares its cache with the tokeniser. No transducer can write a NUL.
+        plain = model.stem_text("\0".join(plain)).split("\0")
+    for key, count in zip(plain, plain_counts, strict=True):
+        counts[key] = counts.get(key, 0) + count
     return Counter(counts)
 
 
 @cython.cfunc
-def _count_batch(model: Analyser, batch: list, stretch_counts: object, lemmas: cython.bint, counts: dict) -> cython.int:
-    data = b" ".join(batch)
+def _count_batch(model: Analyser, data: bytes, stretch_counts: list, lemmas: cython.bint, counts: dict) -> cython.int:
     text: str = data.decode("utf-8", "surrogateescape")
     stretch: cython.Py_ssize_t = 0
     reached: cython.Py_ssize_t = 0
@@ -69,7 +79,7 @@ def _count_batch(model: Analyser, batch: list, stretch_counts: object, lemmas: c
             stretch += text[reached] == " "
             reached += 1
         key = token.lemma if lemmas else token.word
-        counts[key] = counts.get(key, 0) + stretch_counts[batch[stretch]]  # type: ignore[index]
+        counts[key] = counts.get(key, 0) + stretch_counts[stretch]
     return 0
 
 
