@@ -17,7 +17,6 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 from itertools import pairwise
-from operator import sub
 from pathlib import Path
 from typing import Any
 
@@ -76,11 +75,13 @@ def simple_spacy() -> Callable:
     return component
 
 
-def conllu_pipeline(lemmatize: Callable[[str, str], str] | None) -> Callable:
+def simple_conllu() -> Callable:
+    lemmatize = simple()
+
     def fill(lines: Lines) -> bytes:
         rows = [line.split("\t") for line in lines.text.split("\n")]
         for row in rows:
-            if len(row) == 10 and row[0].isdecimal() and lemmatize:
+            if len(row) == 10 and row[0].isdecimal():
                 row[LEMMA] = lemmatize(row[FORM], "de")
         return "\n".join(map("\t".join, rows)).encode()
 
@@ -102,14 +103,14 @@ def tokenizer(name: str, *arguments: str) -> Callable:
     return lambda text: step(text.encode(), apsw.FTS5_TOKENIZE_DOCUMENT, None)
 
 
-def measured(make: Maker, items: list) -> list[float]:
+def measured(make: Maker, passes: list[list]) -> list[float]:
     """The seconds for loading, for the first pass and for the second."""
     receiver, sender = multiprocessing.Pipe(False)
 
     def run() -> None:
         clock = [time.process_time()]
         step = make()
-        for _ in range(2):
+        for items in passes:
             clock.append(time.process_time())
             for item in items:
                 step(item)
@@ -179,7 +180,7 @@ def main() -> None:
         ),
         (
             lambda: tagged(texts),
-            lambda: conllu_pipeline(simple()),
+            simple_conllu,
             {
                 "CoNLL-U, lemmas": lambda: Filler(fstmorph.load("de"), ["lemma"], False, True).fill,
                 "CoNLL-U, with FEATS": lambda: Filler(fstmorph.load("de"), ["lemma", "feats"], False, True).fill,
@@ -189,12 +190,11 @@ def main() -> None:
     print("| adapter | seconds | simplemma | times as fast | the same without loading | on the second pass |")
     print("|---|--:|--:|--:|--:|--:|")
     for make_items, peer, adapters in races:
-        items = make_items()
-        # Reading and writing CoNLL-U is nobody's share.
-        common = measured(lambda: conllu_pipeline(None), items) if isinstance(items[0], Lines) else [0, 0, 0]
-        theirs = list(map(sub, measured(peer, items), common))
+        # spaCy's documents are changed by a pass, so each pass has its own.
+        passes = [make_items(), make_items()]
+        theirs = measured(peer, passes)
         for name, make in adapters.items():
-            ours = list(map(sub, measured(make, items), common))
+            ours = measured(make, passes)
             ratios = [sum(theirs[:2]) / sum(ours[:2]), theirs[1] / ours[1], theirs[2] / ours[2]]
             print(
                 f"| {name} | {sum(ours[:2]):.2f} | {sum(theirs[:2]):.2f} |", *(f"{r:.1f} |" for r in ratios), flush=True

@@ -8,9 +8,9 @@ model knows the verb with it.
 import re
 from collections.abc import Iterable
 from functools import partial
+from itertools import compress
 
 import cython
-from cython.cimports.fstmorph.runtime.lookup import Lookup
 
 from fstmorph.core.tiers import BUILT, LISTED
 from fstmorph.errors import ModelError
@@ -18,7 +18,7 @@ from fstmorph.integrations.choice import Cell, as_name, chosen, is_uninflected, 
 from fstmorph.integrations.memo import Memo
 from fstmorph.integrations.ud import conflicts, convert
 from fstmorph.runtime.analyser import Analyser
-from fstmorph.runtime.shapes import Shape, Shapes
+from fstmorph.runtime.shapes import Shape, Shapes, are_listed
 
 # A sentence is searched as a string with a letter for each word. V is a finite verb, v a finite auxiliary, and S a
 # pronoun that may be their subject.
@@ -100,16 +100,17 @@ class Annotator:
                 verb = -1
         return links
 
-    def lemmas(self, words: list[Word], links: Iterable[Link]) -> tuple[list[str], list[Link]]:
+    def lemmas(self, words: list[Word], links: list[Link]) -> tuple[list[str], list[Link]]:
         """The lemmas, and those of the links that proved to be particle verbs."""
         lemmas = [_word(words, i).lemma for i in range(len(words))]
         proven = []
-        lookup: Lookup = self._model.tools.lookup
-        for verb, place, is_sure in links:
+        unsure = [link for link in links if not link[2]]
+        # The last word of most clauses is no particle, so it is not trusted beyond the listed verbs.
+        joined = [_word(words, place).text.lower() + lemmas[verb] for verb, place, _ in unsure]
+        listed = compress(unsure, are_listed(self._model.tools.lookup, joined))
+        for verb, place, is_sure in sorted([*[link for link in links if link[2]], *listed]):
             particle: str = _word(words, place).text.lower()
-            # The last word of most clauses is no particle, so it is not trusted beyond the listed verbs.
-            text: bytes = (particle + lemmas[verb]).encode("utf-8", "surrogatepass")
-            if (is_sure or lookup.find(text, len(text), 1, True)) and (lemma := self._joined[particle, lemmas[verb]]):
+            if lemma := self._joined[particle, lemmas[verb]]:
                 lemmas[verb], lemmas[place] = lemma, particle
                 proven.append((verb, place, is_sure))
         return lemmas, proven

@@ -114,7 +114,7 @@ class _Terms:
             return ()
         # A part reads as the whole does: `spiel` is a noun in `Ballspiel`.
         case = str.capitalize if lemma[:1].isupper() else str.lower
-        lemmas = self._model.stem_words([case(part.text) for part in parts])
+        lemmas = [self._model.stem(case(part.text)) for part in parts]
         for first, last in combinations(parts, 2) if len(parts) > 2 else ():
             inner = self._model.analyse(case(word[first.start : last.end]))
             lemmas += [analysis.lemma for analysis in inner[:1] if analysis.tier == LISTED.name]

@@ -3,8 +3,6 @@
 >>> nlp.add_pipe("fstmorph", config={"model": "de"})
 """
 
-from collections.abc import Iterable
-from operator import attrgetter
 from struct import Struct
 
 from fstmorph.integrations.annotator import Annotator, Link, Word
@@ -16,7 +14,7 @@ with importing("spacy", "spacy"):
     import numpy as np
     from spacy.attrs import LEMMA, MORPH, ORTH, POS
     from spacy.language import Language
-    from spacy.tokens import Doc
+    from spacy.tokens import Doc, MorphAnalysis
     from spacy.vocab import Vocab
 
 _HASH, _KEY = Struct("Q"), Struct("3Q")
@@ -31,7 +29,7 @@ class Lemmatiser:
         self._annotator = Annotator(self._settings[1])
         self._words = BatchMemo(self._new_words)
         self._lemma_hashes = Memo(self._hash)
-        self._morph_hashes = Memo[str, bytes](lambda feats: _HASH.pack(vocab.morphology.add(feats)))
+        self._morphs = Memo[str, MorphAnalysis](lambda feats: MorphAnalysis(vocab, feats or "_"))
 
     def __reduce__(self) -> tuple[type["Lemmatiser"], tuple]:
         return type(self), self._settings
@@ -43,11 +41,16 @@ class Lemmatiser:
         lemmas, links = self._annotator.lemmas(words, self._links(doc, words))
         # A memory zone drops the strings that were added in it.
         in_zone = getattr(self._vocab, "in_memory_zone", False)
-        _assign(doc, LEMMA, _array(map(self._hash if in_zone else self._lemma_hashes.__getitem__, lemmas)))
-        morphs = array[:, 2]
-        if self._morphology and not morphs.all():
-            ours = self._morph_hashes.each(map(attrgetter("feats"), self._annotator.cells(words, links)))
-            _assign(doc, MORPH, np.where(morphs, morphs, _array(ours)))
+        hashes = b"".join(map(self._hash if in_zone else self._lemma_hashes.__getitem__, lemmas))
+        doc.from_array([LEMMA], np.frombuffer(hashes, np.uint64))  # type: ignore[arg-type]
+        if self._morphology and not array[:, 2].all():
+            # Here tokens are quicker: `from_array` would decode each token's FEATS to check them.
+            morphs = self._morphs
+            for token, cell, has_own in zip(
+                doc, self._annotator.cells(words, links), array[:, 2].tolist(), strict=True
+            ):
+                if not has_own:
+                    token.morph = morphs[cell.feats]
         return doc
 
     def _hash(self, lemma: str) -> bytes:
@@ -56,21 +59,16 @@ class Lemmatiser:
     def _new_words(self, keys: list[bytes]) -> list[Word]:
         text = self._vocab.strings.__getitem__
         return self._annotator.words(
-            [(text(orth), text(tag), text(morph)) for orth, tag, morph in map(_KEY.unpack, keys)]
+            [
+                (text(orth), text(tag) if tag else "", text(morph) if morph else "")
+                for orth, tag, morph in map(_KEY.unpack, keys)
+            ]
         )
 
     def _links(self, doc: Doc, words: list[Word]) -> list[Link]:
         if isinstance(self._particles, str) and doc.has_annotation("DEP"):
             return [(token.head.i, token.i, True) for token in doc if token.dep_ == self._particles]
         return self._annotator.brackets(words) if self._particles else []
-
-
-def _array(hashes: Iterable[bytes]) -> np.ndarray:
-    return np.frombuffer(b"".join(hashes), np.uint64)
-
-
-def _assign(doc: Doc, attribute: int, hashes: np.ndarray) -> None:
-    doc.from_array([attribute], hashes)  # type: ignore[arg-type]
 
 
 @Language.factory(

@@ -61,6 +61,31 @@ def best_with_parts(lookup: Lookup, word: str) -> tuple[str, tuple[Part, ...]]:
     return "", ()
 
 
+def are_listed(lookup: Lookup, words: list[str]) -> list[bool]:
+    """Whether the first tier has each word."""
+    found: list[bool] = []
+    while len(found) < len(words):
+        _find_from(lookup, words, len(found), 1, True)
+        found += [lookup.batch.words[word].reading_count > 0 for word in range(lookup.batch.count)]
+    return found
+
+
+@cython.cfunc
+def _find_from(
+    lookup: Lookup, words: list[str], first: cython.Py_ssize_t, tier_count: cython.Py_ssize_t, lemma_only: cython.bint
+) -> cython.int:
+    """Look up as many words as a batch holds."""
+    lookup.batch.clear()
+    word: cython.Py_ssize_t
+    for word in range(first, len(words)):
+        text: bytes = words[word].encode("utf-8", "surrogatepass")
+        if lookup.batch.add(text, len(text)):
+            break
+    with cython.nogil:
+        lookup.find_batch(tier_count, lemma_only)
+    return 0
+
+
 @cython.cfunc
 def _looked_up(lookup: Lookup, words: list[str]) -> list[tuple[bytes, list[str]]]:
     """Each word's shape as bytes, and the distinct starts of its readings that are as long as their lemmas."""
@@ -69,13 +94,7 @@ def _looked_up(lookup: Lookup, words: list[str]) -> list[tuple[bytes, list[str]]
     word: cython.Py_ssize_t
     i: cython.Py_ssize_t
     while len(found) < len(words):
-        lookup.batch.clear()
-        for word in range(len(found), len(words)):
-            text: bytes = words[word].encode("utf-8", "surrogatepass")
-            if lookup.batch.add(text, len(text)):
-                break
-        with cython.nogil:
-            lookup.find_batch(lookup.tier_count, False)
+        _find_from(lookup, words, len(found), lookup.tier_count, False)
         for word in range(lookup.batch.count):
             lemmas: list[str] = []
             key.append_number(lookup.batch.words[word].tier)
