@@ -8,8 +8,8 @@ from fstmorph import Analyser, load
 from fstmorph.cli.files import first_column, read_lines, write
 from fstmorph.cli.jobs import add_job_arguments, write_answers
 from fstmorph.cli.options import Commands, add_command, add_filter_arguments
+from fstmorph.core.conllu import starts_as_conllu
 from fstmorph.runtime.listing import list_analyses, list_forms
-from fstmorph.runtime.streams import starts_as_conllu
 
 # So many bytes are worth handing to a second core.
 LEAST_TO_SHARE = 4096

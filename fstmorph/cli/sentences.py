@@ -8,10 +8,11 @@ from itertools import chain, count
 from fstmorph import Analyser, InputError
 from fstmorph.cli.files import name_of, read_text
 from fstmorph.cli.jobs import write_answers
+from fstmorph.core.conllu import starts_as_conllu
 from fstmorph.integrations.conllu import Filler, whole_sentences
 from fstmorph.integrations.running_text import Apertium, Cg3, Conllu
 from fstmorph.integrations.sentences import sentences
-from fstmorph.runtime.streams import BLOCK_BYTES, decoded, starts_as_conllu
+from fstmorph.runtime.streams import BLOCK_BYTES, decoded
 
 _FIRST_LINE_OF_CONTENT = re.compile(r"(?m)^[^#\s].*\n")
 

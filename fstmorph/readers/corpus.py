@@ -7,14 +7,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
 
+from fstmorph.core.conllu import starts_as_conllu
 from fstmorph.core.contexts import Contexts
 from fstmorph.core.limits import MAX_WORD_LENGTH
 from fstmorph.errors import InputError
 from fstmorph.readers.files import FileOrPath, as_file
 from fstmorph.readers.neighbours import LINE_END, NeighbourCounter
 
-# A first row with a column too few or too many is still CoNLL-U, and is refused as that.
-_CONLLU_START = re.compile(r"(?:[ \t]*\n|#.*\n)*\d[\d.-]*(?:\t[^\t\n]*){5}")
 _CONLLU_COLUMNS = 10
 _CONLLU_BATCH = 100_000
 # Inside a word these belong to it: `E-Mail`, `geht's`, and the zero-width joiners of Persian.
@@ -36,7 +35,7 @@ def read_corpus(source: FileOrPath, with_contexts: bool = False) -> Counts:
     file = as_file(source)
     pieces = file.pieces()
     first = next(pieces, "")
-    if _CONLLU_START.match(first) or ".conllu" in file.path.suffixes:
+    if starts_as_conllu(first) or ".conllu" in file.path.suffixes:
         counts = _count_conllu(chain([first], pieces), file.name, with_contexts)
     else:
         counts = _count_stretches(_stretches(chain([first], pieces)), with_contexts)

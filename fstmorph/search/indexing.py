@@ -13,10 +13,10 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from fstmorph.core.conllu import starts_as_conllu
 from fstmorph.errors import InputError
 from fstmorph.readers.files import InputFile, file_hash
 from fstmorph.runtime.analyser import Analyser
-from fstmorph.runtime.streams import starts_as_conllu
 from fstmorph.search.database import (
     BLOCK_WORDS,
     OVERLAP,
