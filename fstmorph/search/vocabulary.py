@@ -1,5 +1,6 @@
 """Numbers the distinct words of a corpus as they come. Their analysis, which is most of the work, follows behind."""
 
+import gc
 import os
 from collections import deque
 
@@ -42,7 +43,7 @@ class Vocabulary:
         if len(self._new) >= BATCH_WORDS:
             if len(self._children) >= MAX_CHILDREN:
                 self._insert(self._children.popleft().result())
-            self._children.append(Child(describe_words, self._model, *self._take_new()))
+            self._children.append(Child(_describe_in_child, self._model, *self._take_new()))
         return packed(numbers)
 
     def store(self) -> None:
@@ -59,3 +60,8 @@ class Vocabulary:
     def _insert(self, described: Described) -> None:
         self._database.executemany("INSERT INTO words VALUES (?, ?, ?, ?)", described.rows)
         store_entries(self._database, described.entries)
+
+
+def _describe_in_child(model: Analyser, forms: list[str], first_number: int) -> Described:
+    gc.disable()  # The process ends with its batch.
+    return describe_words(model, forms, first_number)

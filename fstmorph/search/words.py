@@ -32,8 +32,12 @@ class Described(NamedTuple):
     entries: Entries
 
 
-def describe_words(model: Analyser, forms: list[str], first_number: int) -> Described:
-    numbers = range(first_number, first_number + len(forms))
+def describe_words(model: Analyser, new: list[str], first_number: int) -> Described:
+    # Words that begin alike take the same arcs and share their stems, so in this order more is found in the caches.
+    numbers = sorted(
+        range(first_number, first_number + len(new)), key=lambda number: new[number - first_number].lower()
+    )
+    forms = [new[number - first_number] for number in numbers]
     readings = Shapes(model).each(forms)
     lemmas = [(found and found[0]) or form for form, (_, found) in zip(forms, readings, strict=True)]
     sounds = pronounce(model, forms)
@@ -52,7 +56,7 @@ def describe_words(model: Analyser, forms: list[str], first_number: int) -> Desc
         entries |= entries_of(field, ((as_key(field, text), words) for text, words in having.items() if text))
     for field, having in _having_cells(_having(numbers, ([shape] for shape, _ in readings))).items():
         entries |= entries_of(field, having.items())
-    return Described(list(zip(numbers, forms, lemmas, sounds, strict=True)), entries)
+    return Described(sorted(zip(numbers, forms, lemmas, sounds, strict=True)), entries)
 
 
 def pronounce(model: Analyser, words: list[str]) -> list[str]:
