@@ -9,16 +9,19 @@ from fstmorph import Analyser, load
 from fstmorph.cli.files import write
 from fstmorph.cli.options import MODEL_HELP, Commands, add_command
 from fstmorph.cli.reports import aligned, whole_number
+from fstmorph.core.formats import GENERATOR_FILE
 from fstmorph.core.tags import Tags, feature_symbol, parse_tags
-from fstmorph.core.tiers import BUILT, GUESSED, LISTED, RESPELLED, TIERS
+from fstmorph.core.tiers import BUILT, GUESSED, LISTED, NORMALISED, RESPELLED, SOUNDS_LIKE, TIERS
 
 if TYPE_CHECKING:
-    from fstmorph.learn.rules.record import Inflection, Support
+    from fstmorph.learn.rules.record import Explainer, Support
 
 MEANINGS = {
     LISTED.name: "the lexicon has this word",
     RESPELLED.name: "the lexicon has this word in another spelling",
     BUILT.name: "a compound or derivation of listed words",
+    NORMALISED.name: "the model knows this word in its modern spelling",
+    SOUNDS_LIKE.name: "the lexicon has a word that sounds like this",
     GUESSED.name: "the lexicon lacks this word, so rules were applied",
 }
 
@@ -34,15 +37,15 @@ def register(commands: Commands) -> None:
 
 
 def explain(options: Namespace) -> None:
-    explainer = _Explainer(load(options.model), options.top)
+    reporter = _Reporter(load(options.model), options.top)
     words = [unicodedata.normalize("NFC", word.strip()) for word in options.words]
     texts = [
-        explainer.forms(word, parse_tags(options.tags)) if options.tags else explainer.readings(word) for word in words
+        reporter.forms(word, parse_tags(options.tags)) if options.tags else reporter.readings(word) for word in words
     ]
     write("\n".join(texts).encode(errors="replace"))
 
 
-class _Explainer:
+class _Reporter:
     def __init__(self, model: Analyser, top: int) -> None:
         self._model = model
         self._top = top
@@ -76,23 +79,23 @@ class _Explainer:
         return f"{query}: {shown}{meaning}\n"
 
     def _standard(self, lemma: str, tags: Tags) -> list[str]:
-        return self._model.generate(lemma, tags)[:1] if self._model.path.is_dir() else []
+        return self._model.generate(lemma, tags)[:1] if self._model.tools.cascade(GENERATOR_FILE) else []
 
     @cached_property
-    def _record(self) -> "list[Inflection] | None":
-        from fstmorph.learn.rules.record import RECORD_FILE, read_record
+    def _explainer(self) -> "Explainer | None":
+        from fstmorph.learn.rules.record import RECORD_FILE, Explainer, read_record
 
         path = (self._model.path if self._model.path.is_dir() else self._model.path.parent) / RECORD_FILE
-        return read_record(path.read_bytes()) if path.is_file() else None
+        return Explainer(read_record(path.read_bytes())) if path.is_file() else None
 
     def _rules(self, lemma: str, form: str, tags: Tags) -> list[tuple[str, str]]:
-        from fstmorph.learn.rules import record
+        from fstmorph.learn.rules.record import RECORD_FILE
 
-        if self._record is None:
-            return [("rules", f"unknown, since the model has no {record.RECORD_FILE} beside it")]
+        if self._explainer is None:
+            return [("rules", f"unknown, since the model has no {RECORD_FILE} beside it")]
         # A guess may have changed the case of the first letter, as at the start of a sentence.
         spellings = dict.fromkeys([form, lemma[:1] + form[1:], form[:1].lower() + form[1:]])
-        found = next(filter(None, (record.explain(self._record, lemma, text, tags, 3) for text in spellings)), None)
+        found = next(filter(None, (self._explainer.explain(lemma, text, tags, 3) for text in spellings)), None)
         if not found:
             return [("rules", "no training word changes in just this way")]
         facts = [("stem", found.stem)]

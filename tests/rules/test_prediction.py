@@ -7,7 +7,7 @@ from fstmorph.core.tables import Table
 from fstmorph.errors import InputError, ModelError
 from fstmorph.learn.rules.evidence import predict_tables
 from fstmorph.learn.rules.model import learn
-from fstmorph.learn.rules.record import Witness, explain, read_record, write_record
+from fstmorph.learn.rules.record import Explainer, Witness, read_record, write_record
 from fstmorph.learn.rules.split import split_tables
 from fstmorph.learn.rules.vowels import find_vowels
 
@@ -79,11 +79,11 @@ def test_nothing_to_learn_from():
 
 
 def test_a_guess_is_explained_by_its_closest_training_words():
-    record = read_record(write_record(split_tables(verbs())))
-    head, stem, tail, _ = explain(record, "leaken", "geleakt", ("PTCP", "V"))
+    explain = Explainer(read_record(write_record(split_tables(verbs())))).explain
+    head, stem, tail, _ = explain("leaken", "geleakt", ("PTCP", "V"))
     assert (head.old, head.new, stem, tail.old, tail.new) == ("", "ge", "leak", "en", "t")
     assert (tail.word_count, tail.witnesses[0]) == (14, Witness("haken", "gehakt", "aken"))
-    assert explain(record, "leaken", "lak", PAST) is None
+    assert explain("leaken", "lak", PAST) is None
 
 
 @pytest.mark.parametrize("data", [b"", b"[]", b'{"version": 99}', b'{"version": 1, "cells": []}', b"\xff"])
