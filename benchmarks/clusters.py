@@ -13,9 +13,10 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Callable
 from pathlib import Path
 from statistics import mean
+
+from segments import timed
 
 import fstmorph
 from fstmorph.evaluate.conflation import best_match, pair_scores
@@ -55,14 +56,8 @@ def speed(data: Path) -> None:
 
     counts = dict(Vocabulary(read_corpus(data / PLAYS).words).counts.most_common(COMMONEST))
     print("| 100,000 words | seconds | CPU seconds |\n|---|--:|--:|")
-    _timed("fstmorph", lambda: learn_signatures(counts).listed())
-    _timed("Linguistica 5", lambda: linguistica.from_wordlist(list(counts)).signatures())
-
-
-def _timed(label: str, work: Callable[[], object]) -> None:
-    wall, cpu = time.perf_counter(), time.process_time()
-    work()
-    print(f"| {label} | {time.perf_counter() - wall:.1f} | {time.process_time() - cpu:.1f} |", flush=True)
+    timed("fstmorph", lambda: learn_signatures(counts).listed())
+    timed("Linguistica 5", lambda: linguistica.from_wordlist(list(counts)).signatures())
 
 
 def plays(data: Path) -> None:

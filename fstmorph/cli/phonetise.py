@@ -36,7 +36,7 @@ def phonetise(options: Namespace) -> None:
         if options.best:
             rows = []
             for word in words:
-                found = phonetiser.pronunciations(word, options.best)
+                found = phonetiser.pronunciations(word, options.best) if word else []
                 rows += [f"{word}\t{' '.join(phones)}\t{weight:.6f}\n" for phones, weight in found] + ["\n"]
         else:
             answers = zip(words, phonetiser.phonetise_words(words), strict=True)

@@ -3,14 +3,14 @@
 Each feature pairs something of those words with the rival or its ending, and is hashed to a slot among the weights.
 """
 
-from typing import TypeVar
+from typing import Any
 from zlib import crc32
 
 SLOTS = 1 << 18
 ENDING = 2
 
 # A hash, or a NumPy array of them.
-Hashes = TypeVar("Hashes")
+Hashes = Any
 
 
 def is_antecedent(modern: str) -> bool:
@@ -24,6 +24,6 @@ def word_hashes(word: str) -> tuple[int, int]:
 
 
 def feature_slots(earlier: Hashes, last: Hashes, last_ending: Hashes, rival: Hashes, ending: Hashes) -> list[Hashes]:
-    features = 3 * last + rival, 5 * last + 7 * earlier + rival, 11 * earlier + rival
-    features += 13 * last + ending, 17 * last_ending + ending
-    return [feature % SLOTS for feature in features]
+    of_rival = 3 * last + rival, 5 * last + 7 * earlier + rival, 11 * earlier + rival
+    of_ending = 13 * last + ending, 17 * last_ending + ending
+    return [feature % SLOTS for feature in of_rival + of_ending]

@@ -15,7 +15,7 @@ from fstmorph.runtime.halves import LEAST_WORDS, Halves, in_two_threads
 from fstmorph.runtime.lookup import Lookup
 
 if TYPE_CHECKING:
-    from fstmorph.runtime.analyser import Tools
+    from fstmorph.runtime.tools import Tools
 
 # Two models have each had their say, so the raw weights are too sure of themselves.
 TEMPERATURE = 1.7

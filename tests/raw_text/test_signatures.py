@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -9,6 +10,7 @@ from fstmorph.learn.conflation.declared import collect_tables
 from fstmorph.learn.conflation.lexemes import find_lexemes
 from fstmorph.learn.conflation.vocabulary import Vocabulary
 from fstmorph.learn.signatures import learn_signatures
+from fstmorph.learn.signatures.numbering import numbered
 from fstmorph.readers.patterns import read_patterns
 
 STEMS = stems(120)
@@ -45,6 +47,11 @@ def test_sides_and_signatures_are_found(shapes, sides, patterns):
     assert len(first.stems.keys() & set(STEMS)) > 110
     assert first.stems[STEMS[8]] == 9 * len(shapes)
     assert len(classes(counted(tables)) & set(map(frozenset, tables))) > 110
+
+
+@given(st.lists(st.integers(0, 5) | st.integers(0, 2**64 - 1)))
+def test_keys_are_numbered_as_they_first_appear(keys):
+    assert numbered(np.array(keys, np.uint64)).tolist() == [list(dict.fromkeys(keys)).index(key) for key in keys]
 
 
 def test_unrelated_words_are_not_cut():

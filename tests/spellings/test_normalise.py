@@ -5,14 +5,18 @@ import pickle
 import random
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import ROOT, fstmorph, lines, readings, refusal
 
 from fstmorph import load
+from fstmorph.core import spellings
 from fstmorph.core.formats import OLD_SPELLINGS_FILE
+from fstmorph.learn.spellings.ngrams import ARC
 from fstmorph.pipeline.spellings import learn_spellings
 
 MODERN = "haus häuser platz plätze straße zeitung blume sagen sagte machen fragen kaufen lachen leben holen klein grün"
@@ -201,6 +205,16 @@ def test_a_damaged_or_newer_file_is_refused(old, tmp_path, change, message):
     path.write_bytes(change(path.read_bytes()))
     for command in "normalise", "stem":
         assert message in refusal(command, path.parent, stdin="vnd\n")
+
+
+def test_an_arc_past_the_states_is_refused_though_the_checksums_hold(old, tmp_path):
+    path = shutil.copytree(old, tmp_path / "build") / OLD_SPELLINGS_FILE
+    model = spellings.load(BytesIO(path.read_bytes()), path.name)
+    arcs = np.frombuffer(model.automata.targets.arcs, ARC).copy()
+    arcs["target"][-1] = len(model.automata.targets.states)
+    targets = model.automata.targets._replace(arcs=arcs.tobytes())
+    path.write_bytes(spellings.dumps(model._replace(automata=model.automata._replace(targets=targets))))
+    assert "is damaged" in refusal("normalise", path.parent, stdin="vnd\n")
 
 
 def test_german_needs_no_spellings():

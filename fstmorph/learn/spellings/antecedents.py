@@ -27,28 +27,30 @@ def antecedent_weights(text: Sequence[Pair], capitals: Sequence[bool], rivals: t
     moderns = {modern for _, modern in text} | {rival for case in rivals for votes in case.values() for rival in votes}
     numbers = {modern: number for number, modern in enumerate({""} | moderns)}
     antecedents = set(filter(is_antecedent, moderns))
-    contexts, candidates, votes, sizes, rights = [], [], [], [], []
+    contexts, rights = [], []
+    examples: list[dict[str, float]] = []
     earlier = last = ""
     for (old, modern), capital in zip(text, capitals, strict=True):
-        if modern in (found := rivals[capital].get(old, ())) and len(sizes) < MOST_EXAMPLES:
+        if modern in (found := rivals[capital].get(old, {})) and len(examples) < MOST_EXAMPLES:
             contexts.append((numbers[earlier], numbers[last]))
             rights.append(list(found).index(modern))
-            sizes.append(len(found))
-            candidates += map(numbers.__getitem__, found)
-            votes += found.values()
+            examples.append(found)
         if modern in antecedents:
             earlier, last = last, modern
-    if len(sizes) < FOLDS:
+    if len(examples) < FOLDS:
         return b""
 
+    sizes = list(map(len, examples))
+    candidates = [numbers[rival] for found in examples for rival in found]
+    votes = np.array([count for found in examples for count in found.values()])
     hashes = np.array([word_hashes(modern) for modern in numbers])
     before = hashes[np.repeat(contexts, sizes, axis=0)]
     slots = np.stack(feature_slots(before[:, 0, 0], *before[:, 1].T, *hashes[candidates].T), axis=1)
-    features = csr_array((np.ones(slots.size), slots.ravel(), np.arange(len(slots) + 1) * slots.shape[1]))
-    features.resize((len(slots), SLOTS))
+    row_starts = np.arange(len(slots) + 1) * slots.shape[1]
+    features = csr_array((np.ones(slots.size), slots.ravel(), row_starts), (len(slots), SLOTS))
     starts = np.cumsum(sizes) - sizes
     is_right = np.bincount(starts + rights, minlength=len(votes)) > 0
-    priors = np.log(np.maximum(np.array(votes) - OWN_VOTE * is_right, 1e-3))
+    priors = np.log(np.maximum(votes - OWN_VOTE * is_right, 1e-3))
     is_first = np.bincount(starts, minlength=len(votes)) > 0
 
     def loss_on(rows: np.ndarray) -> Loss:
@@ -59,4 +61,4 @@ def antecedent_weights(text: Sequence[Pair], capitals: Sequence[bool], rivals: t
     tried = train(features[~held], loss_on(~held), PENALTY, ITERATIONS // 2)
     if loss_on(held)(features[held] @ tried)[0] >= loss_on(held)(np.zeros(held.sum()))[0]:
         return b""
-    return train(features, loss_on(held | ~held), PENALTY, ITERATIONS).astype(np.float32).tobytes()
+    return train(features, loss_on(np.ones_like(held)), PENALTY, ITERATIONS).astype(np.float32).tobytes()

@@ -14,11 +14,10 @@ from cython.cimports.fstmorph.runtime.spellings.ngrams import (
     ROOT,
     START,
     Arc,
-    Ngrams,
-    State,
     advance,
     arcs_end,
     arcs_from,
+    is_walkable,
     walkable,
 )
 from cython.cimports.fstmorph.runtime.spellings.prefixes import EMPTY, NO_PREFIX, UNLISTED, Prefix, Prefixes
@@ -34,7 +33,6 @@ DEAREST_CHOICE = cython.declare(cython.float, spellings.DEAREST_CHOICE)
 STEERING = cython.declare(cython.float, 0.4)
 # Paths that have left the lexicon differ in their costs alone, so only those near the cheapest are kept.
 UNLISTED_WIDTH = cython.declare(cython.float, 3)
-LONGEST_CONTEXT = cython.declare(cython.int, 8)
 
 _no_clues = cython.declare(Clues)
 CLUES = tuple(cython.cast(object, _no_clues))
@@ -359,34 +357,10 @@ class Matcher:
 def is_searchable(model: spellings.SpellingModel) -> bool:
     """Whether the search stays inside the model's blocks, and ends. The search itself checks no bounds."""
     return (
-        all(_is_walkable(automaton.states, automaton.arcs) for automaton in model.automata)
+        all(is_walkable(automaton.states, automaton.arcs) for automaton in model.automata)
         and len(model.feature_weights) == 4 * spellings.FEATURE_COUNT
         and (not model.units or len(model.units) < len(model.automata.forward.arcs) // cython.sizeof(Arc))
     )
-
-
-@cython.cfunc
-def _is_walkable(states: bytes, arcs: bytes) -> cython.bint:
-    model: Ngrams = walkable(states, arcs)
-    # The last record only ends the arcs of the one before.
-    count: cython.Py_ssize_t = len(states) // cython.sizeof(State)
-    count -= 1
-    if count <= START or model.states[count].first_arc > len(arcs) // cython.sizeof(Arc):
-        return False
-    depths: bytearray = bytearray(count)
-    depth: cython.p_uchar = depths
-    i: cython.Py_ssize_t
-    for i in range(count):
-        if model.states[i].first_arc > model.states[i + 1].first_arc:
-            return False
-        if i != ROOT:
-            if model.states[i].shorter >= i or depth[model.states[i].shorter] == LONGEST_CONTEXT:
-                return False
-            depth[i] = depth[model.states[i].shorter] + 1
-    farthest: cython.uint = 0
-    for i in range(len(arcs) // cython.sizeof(Arc)):
-        farthest = max(farthest, model.arcs[i].target)
-    return farthest < count
 
 
 @cython.cfunc

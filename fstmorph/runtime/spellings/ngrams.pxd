@@ -6,6 +6,7 @@ cdef enum:
     # The state with no context, and that before a word's first symbol.
     ROOT = 0
     START = 1
+    LONGEST_CONTEXT = 8
 
 # Its arcs reach to the first of the next state, and are sorted by symbol.
 cdef struct State:
@@ -57,3 +58,26 @@ cdef inline float advance(Ngrams model, unsigned int* state, unsigned int symbol
 # The bytes must outlive the result.
 cdef inline Ngrams walkable(bytes states, bytes arcs):
     return Ngrams(<const State*><const char*>states, <const Arc*><const char*>arcs)
+
+# Whether a walk stays inside the blocks, and ends. The functions above check no bounds.
+cdef inline bint is_walkable(bytes states, bytes arcs) except -1:
+    cdef Ngrams model = walkable(states, arcs)
+    cdef Py_ssize_t arc_count = len(arcs) // sizeof(Arc)
+    # The last record only ends the arcs of the one before.
+    cdef Py_ssize_t count = <Py_ssize_t>(len(states) // sizeof(State)) - 1
+    if count <= START or model.states[count].first_arc > arc_count:
+        return False
+    cdef bytearray depths = bytearray(count)
+    cdef unsigned char* depth = depths
+    cdef Py_ssize_t i
+    for i in range(count):
+        if model.states[i].first_arc > model.states[i + 1].first_arc:
+            return False
+        if i != ROOT:
+            if model.states[i].shorter >= i or depth[model.states[i].shorter] == LONGEST_CONTEXT:
+                return False
+            depth[i] = depth[model.states[i].shorter] + 1
+    for i in range(arc_count):
+        if model.arcs[i].target >= count:
+            return False
+    return True
