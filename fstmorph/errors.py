@@ -15,3 +15,7 @@ class ModelError(FstmorphError):
 
 class BuildError(FstmorphError):
     """A build can't go on, though its inputs are sound."""
+
+
+def too_new(name: object, version: object, latest: int) -> str:
+    return f"{name} has format {version}, and this fstmorph reads up to {latest}. Upgrade it."

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import msgspec
 
-from fstmorph.errors import ModelError
+from fstmorph.errors import ModelError, too_new
 
 FINDINGS_FILE = "signatures.json"
 FINDINGS_VERSION = 1
@@ -66,7 +66,7 @@ def read_findings(model: Path) -> Findings | None:
     data = path.read_bytes()
     try:
         if (version := msgspec.json.decode(data, type=_Versioned).version) > FINDINGS_VERSION:
-            raise ModelError(f"{path} has version {version}, and this fstmorph reads {FINDINGS_VERSION}. Upgrade it.")
+            raise ModelError(too_new(path, version, FINDINGS_VERSION))
         findings = msgspec.json.decode(data, type=Findings)
         if any(not 0 <= place < len(findings.manifold) for node in findings.manifold for place in node.neighbours):
             raise ValueError("no such node")

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from fstmorph.core.letters import folded
-from fstmorph.errors import ModelError
+from fstmorph.errors import ModelError, too_new
 
 RULES_FILE = "phonetiser-rules.txt"
 FORMAT_NAME = b"fstmorph-sound-weights"
@@ -59,9 +59,7 @@ def read_weights(data: mmap.mmap | bytes, path: str) -> SoundWeights:
     second = data.find(b"\n", 0, 100) + 1
     name, version = data[:second].split()
     if name == FORMAT_NAME and int(version) > WEIGHTS_VERSION:
-        raise ModelError(
-            f"{path} has format {int(version)}, and this fstmorph reads up to {WEIGHTS_VERSION}. Upgrade it."
-        )
+        raise ModelError(too_new(path, int(version), WEIGHTS_VERSION))
     start = data.find(b"\n", second) + 1
     letters, sounds, is_vowel, templates, margin, listed, size = json.loads(data[second:start])
     if not (name == FORMAT_NAME and 0 < size == len(data) - start and len(letters) == len(sounds) == len(is_vowel)):

@@ -9,7 +9,7 @@ from zlib import crc32
 
 from fstmorph.core.antecedents import SLOTS
 from fstmorph.core.letters import composed
-from fstmorph.errors import ModelError
+from fstmorph.errors import ModelError, too_new
 
 VERSION = 1
 LONGEST_WORD = 48
@@ -118,7 +118,7 @@ def dumps(model: SpellingModel) -> bytes:
 def load(file: BinaryIO, name: str) -> SpellingModel:
     match = re.fullmatch(rb"fstmorph-spellings (\d+) (\d+)\n", file.readline(64))
     if match and int(match[1]) > VERSION:
-        raise ModelError(f"{name} has format {int(match[1])}, and this fstmorph reads up to {VERSION}. Upgrade it.")
+        raise ModelError(too_new(name, int(match[1]), VERSION))
     try:
         fields = json.loads(_checked(file.readline(), int(match[2]) if match else -1))
         blocks = [_checked(file.read(size), crc) for size, crc in fields.pop("blocks")]

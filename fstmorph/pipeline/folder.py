@@ -22,7 +22,7 @@ from fstmorph.core.formats import (
     PENDING_FOLDER,
 )
 from fstmorph.core.tiers import LISTED
-from fstmorph.errors import BuildError, ModelError
+from fstmorph.errors import BuildError, ModelError, too_new
 from fstmorph.interrupts import interrupts_deferred
 from fstmorph.runtime.replacement import held, move_in, settle
 
@@ -120,7 +120,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     except (OSError, ValueError, KeyError, TypeError):
         raise ModelError(f"{folder} has no {MANIFEST_FILE} from `fstmorph build`. Give a whole build folder.") from None
     if version > FORMAT_VERSION:
-        raise ModelError(f"{folder} has format {version}, and this fstmorph reads up to {FORMAT_VERSION}. Upgrade it.")
+        raise ModelError(too_new(folder, version, FORMAT_VERSION))
     return manifest
 
 

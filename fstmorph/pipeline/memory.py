@@ -9,7 +9,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 from fstmorph.core.contexts import Contexts
-from fstmorph.errors import InputError
+from fstmorph.errors import InputError, too_new
 from fstmorph.learn.acquisition import Memory, Stage
 
 MEMORY_VERSION = 1
@@ -31,9 +31,7 @@ def read_memory(file: BinaryIO, name: str) -> Memory:
         with np.load(file) as arrays:
             record = json.loads(arrays["record"].tobytes())
             if (version := record["fstmorph_memory"]) > MEMORY_VERSION:
-                raise InputError(
-                    f"{name} has format {version}, and this fstmorph reads up to {MEMORY_VERSION}. Upgrade it."
-                )
+                raise InputError(too_new(name, version, MEMORY_VERSION))
             stages = list(map(Stage._make, record["stages"]))
             return Memory(Counter(record["counts"]), Contexts.from_arrays(arrays), stages, record["files"])
     except (ValueError, KeyError, TypeError, EOFError, BadZipFile, zlib.error):

@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from fstmorph.core.formats import GOLD_HEADING, GOLD_VERSION
-from fstmorph.errors import InputError
+from fstmorph.errors import InputError, too_new
 from fstmorph.readers.files import FileOrPath
 from fstmorph.readers.headings import WORD, Column
 from fstmorph.readers.pairs import read_pairs
@@ -65,6 +65,4 @@ def _fits(word: str, text: str) -> bool:
 def _check_version(sheet: Sheet) -> None:
     version = sheet.sample[0][1][0].removeprefix(GOLD_HEADING).strip()
     if sheet.sample[0][1][0].startswith(GOLD_HEADING) and not (version.isdecimal() and int(version) <= GOLD_VERSION):
-        raise InputError(
-            f"{sheet.name} has format {version}, and this fstmorph reads up to {GOLD_VERSION}. Upgrade it."
-        )
+        raise InputError(too_new(sheet.name, version, GOLD_VERSION))

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fstmorph.core.formats import FOLLOWING_PROPERTY, FORMAT_VERSION, VERSION_PROPERTY
-from fstmorph.errors import ModelError
+from fstmorph.errors import ModelError, too_new
 
 MAGIC = b"HFST\0"
 INDEX_ENTRY_SIZE = 6
@@ -115,4 +115,4 @@ def _check_kind(path: str, properties: dict[str, str]) -> None:
         )
     version = int(properties.get(VERSION_PROPERTY, FORMAT_VERSION))
     if version > FORMAT_VERSION:
-        raise ModelError(f"{path} has format {version}, and this fstmorph reads up to {FORMAT_VERSION}. Upgrade it.")
+        raise ModelError(too_new(path, version, FORMAT_VERSION))

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from fstmorph.errors import FstmorphError, InputError
+from fstmorph.errors import FstmorphError, InputError, too_new
 
 INDEX_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"FSTM")
@@ -131,7 +131,7 @@ def _has_tables(database: Connection, path: Path) -> bool:
     if owner != APPLICATION_ID and (owner or tables):
         raise _not_an_index(path)
     if version > INDEX_VERSION:
-        raise InputError(f"{path} has format {version}, and this fstmorph reads up to {INDEX_VERSION}. Upgrade it.")
+        raise InputError(too_new(path, version, INDEX_VERSION))
     return bool(tables)
 
 
