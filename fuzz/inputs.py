@@ -65,7 +65,7 @@ def spellings_file(data: bytes) -> bytes:
     """The file for such an input, with checksums that hold."""
     fields, *blocks = data.split(SEPARATOR)
     if blocks:
-        blocks[-1:] = blocks[-1][:5] * spellings.FEATURE_COUNT, b""
+        blocks[-1:] = b"", blocks[-1][:5] * spellings.FEATURE_COUNT, b""
     header = b'%s, "blocks": %s}\n' % (fields[:-1], json.dumps([(len(b), crc32(b)) for b in blocks]).encode())
     return b"".join([b"fstmorph-spellings %d %d\n" % (spellings.VERSION, crc32(header)), header, *blocks])
 

@@ -20,8 +20,9 @@ from setuptools import Extension
 HERE = Path(__file__).absolute().parent
 PACKAGE = HERE.parent / "fstmorph"
 # The functions of targets.py, each with the size of its longest input.
-TARGETS = {"hfstol": 65536, "arcs": 256, "text": 4096, "words": 2048, "weights": 8192, "spellings": 32768, "blocks": 99}
-INSTRUMENTED = ["core/*.py", "runtime/**/*.py", "workbench/paths.py", "integrations/annotator.py", "search/loops.py"]
+TARGETS = {"reader": 65536, "hfstol": 65536, "arcs": 256, "text": 4096, "sentences": 2048, "words": 2048}
+TARGETS |= {"weights": 8192, "spellings": 32768, "blocks": 99}
+INSTRUMENTED = ["core/*.py", "runtime/**/*.py", "workbench/paths.py", "integrations/*.py", "search/loops.py"]
 # ASan can't see past a list's last item, or from one array of an object into the next. The two bounds checks can.
 DIRECTIVES = {"language_level": 3, "boundscheck": True, "wraparound": False, "cdivision": True}
 CLANG = ["clang", "-shared", "-fPIC", "-O1", "-gline-tables-only", "-fwrapv", "-DNDEBUG", "-w"]

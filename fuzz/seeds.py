@@ -24,6 +24,10 @@ TEXTS = [
     "vnd Haͤuſer ZEYTUNG Zeytung-Plaz İb ß Haus+N+PL",
     "Haus" * 256 + " " + "a\u0301\u0323" * 210 + " " + "a.b," * 70,
 ]
+CONLLU = (
+    "# sent_id = 1\n1-2\tgeht's\t_\t_\t_\t_\t_\t_\t_\t_\n1\tgeht\t_\tVERB\t_\t_\t0\troot\t_\t_\n"
+    "2\tHäuser\t_\tNOUN\t_\tCase=Nom\t1\tnsubj\t_\t_\n3\traus\traus\tADP\t_\t_\t1\tcompound:prt\t_\t_\n\n"
+)
 
 
 def write_seeds(folder: Path) -> None:
@@ -53,9 +57,11 @@ def write_seeds(folder: Path) -> None:
     texts = [text.encode() for text in TEXTS] + [b"H\xe4user \xed\xa0\x80 \xf4\x90\x80\x80 \xe2\x80"]
     block = [b"a*c", struct.pack("<II3sI", 3, 4, b"abc", 1), struct.pack("<3I", 0, 1, 2), struct.pack("<3H", 1, 0, 1)]
     seeds = {
+        "reader": files,
         "hfstol": files,
         "arcs": graphs,
         "text": texts,
+        "sentences": [*texts, CONLLU.encode()],
         "words": texts,
         "weights": [json.dumps([*json.loads(header)[:-1], 1024]).encode() + SEPARATOR + table[:1024].ljust(1024)],
         "spellings": [spellings_input(model), spellings_input(spellings.SpellingModel())],

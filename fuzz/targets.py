@@ -10,8 +10,9 @@ import random
 import sqlite3
 import sys
 from array import array
-from collections.abc import Callable
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -24,10 +25,14 @@ with atheris.instrument_imports(include=[f"fstmorph.{name}" for name in READERS]
     from inputs import SEPARATOR, spellings_file, transducer, with_json_changed
 
     from fstmorph.core import formats, sound_weights
-    from fstmorph.errors import ModelError
+    from fstmorph.errors import InputError, ModelError
     from fstmorph.integrations.annotator import Annotator
+    from fstmorph.integrations.conllu import Filler, whole_sentences
+    from fstmorph.integrations.running_text import Conllu
+    from fstmorph.integrations.sentences import sentences as split_sentences
     from fstmorph.runtime import phonetiser, tools
     from fstmorph.runtime.analyser import Analyser
+    from fstmorph.runtime.counting import count_text
     from fstmorph.runtime.hfstol import Layout, read_layout, read_layouts
     from fstmorph.runtime.listing import list_analyses, list_forms
     from fstmorph.runtime.lookup import Lookup
@@ -41,15 +46,19 @@ OLD_WORDS = [*WORDS, "vnd", "Haͤuſer", "Haußplaz", "ſtav-seyn", "zumahl", "v
 JSON_FRAME = b"[", b",", b',"', b'","', b'"]\n'
 
 
+def reader(data: bytes) -> None:
+    """Any bytes as an .hfstol file, through the reader and the search alone, which allows far more inputs."""
+    with suppress(ModelError), _as_file(data) as path:
+        lookup = Lookup(tuple(map(Transducer, tools.read_layouts(str(path)))))
+        lookup.best_lemmas([word.encode() for word in WORDS[:-1]])
+        _look_up(lookup, "Häuser")
+        lookup.forms(0, "Haus", True)
+
+
 def hfstol(data: bytes) -> None:
     """Any bytes as an .hfstol file, through every call that takes one."""
-    path = Path(f"{os.getpid()}.hfstol")
-    path.write_bytes(data)
-    with suppress(ModelError):
-        try:
-            model = Analyser(path)
-        finally:
-            path.unlink()
+    with suppress(ModelError), _as_file(data) as path:
+        model = Analyser(path)
         for word in WORDS[1:]:
             with suppress(ModelError):
                 _look_up(model.tools.lookup, word)
@@ -79,7 +88,7 @@ def arcs(data: bytes) -> None:
 
 
 def text(data: bytes) -> None:
-    """Any bytes as running text. The three ways to stem it must agree."""
+    """Any bytes as running text. All ways to stem it and count it must agree."""
     model = _model("toy")
     stemmed = model.tools.stemmer.stem_bytes(data)
     decoded = data.decode("utf-8", "surrogateescape")
@@ -92,10 +101,21 @@ def text(data: bytes) -> None:
     assert "".join([*pieces, decoded[reached:]]).encode("utf-8", "surrogateescape") == stemmed
     rows = model.tools.token_lister.rows(data, 0, JSON_FRAME, True).decode("utf-8", "surrogateescape").split("\n")
     assert [tuple(json.loads(row)) for row in rows[:-1]] == tokens
-    parts = [""]
-    loops.interleaved(valid := data.decode(errors="replace"), model.tokens, parts)
-    assert "".join(parts) == valid
+    for lemmas in (False, True):
+        assert count_text(model, [data], lemmas) == Counter(token.lemma if lemmas else token.word for token in tokens)
+    assert loops.Marker(list).text(data) == data
+    loops.numbered(b"\0".join(loops.passages_of(data)))
     list_analyses(model.tools.lookup, data)
+
+
+def sentences(data: bytes) -> None:
+    """Any text as CoNLL-U to be filled in, and as running text to be written as CoNLL-U."""
+    model, valid = _model("toy"), data.decode(errors="replace")
+    with suppress(InputError):
+        for lines in whole_sentences([valid], "input"):
+            assert _filler().fill(lines).count(b"\n") == lines.text.count("\n")
+    for group in split_sentences(model, [valid]):
+        _writer().write(list(enumerate(group)))
 
 
 def words(data: bytes) -> None:
@@ -145,6 +165,16 @@ def blocks(data: bytes) -> None:
             matcher.tally()
 
 
+@contextmanager
+def _as_file(data: bytes) -> Iterator[Path]:
+    path = Path(f"{os.getpid()}.hfstol")
+    path.write_bytes(data)
+    try:
+        yield path
+    finally:
+        path.unlink()
+
+
 def _look_up(lookup: Lookup, word: str) -> None:
     found = [reading.weight for reading in lookup.analyse(word)]
     assert all(map(math.isfinite, found)) and found == sorted(found)
@@ -167,6 +197,16 @@ def _tools_with(name: str, file: bytes) -> tools.Tools:
     toy.files[name] = file
     toy.parsed = lambda name, parse: parse(toy.files[name], name)
     return toy
+
+
+@cache
+def _filler() -> Filler:
+    return Filler(_model("toy"), ["lemma", "feats"], overwrite=False, join_particles=True)
+
+
+@cache
+def _writer() -> Conllu:
+    return Conllu(_model("toy"), join_particles=True)
 
 
 @cache
