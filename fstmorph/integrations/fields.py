@@ -145,8 +145,10 @@ def stem_rows(adds_column: bool, model: Analyser, piece: Rows) -> bytes:
         rows.append(cells)
     # The writer quotes only the line breaks that it ends its own lines with, so it must end them with both.
     lines: list[str] = []
-    csv.writer(SimpleNamespace(write=lines.append), **piece.dialect | {"lineterminator": "\r\n"}).writerows(rows)
-    return "".join([line[:-2] + piece.dialect["lineterminator"] for line in lines]).encode()
+    dialect = piece.dialect.copy()
+    line_end, dialect["lineterminator"] = dialect["lineterminator"], "\r\n"
+    csv.writer(SimpleNamespace(write=lines.append), **dialect).writerows(rows)
+    return "".join([line[:-2] + line_end for line in lines]).encode()
 
 
 def _layout(text: str, name: str, field: str, kind: str | None) -> tuple[int, dict[str, Any]]:

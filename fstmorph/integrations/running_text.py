@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain, islice
 
 import cython
 from cython.cimports.fstmorph.runtime.buffer import Buffer
 
-from fstmorph.core.analysis import Analysis
+from fstmorph.core.tags import Tags
 from fstmorph.core.tiers import TIERS
 from fstmorph.integrations.annotator import Annotator, Word
 from fstmorph.integrations.choice import Cell, symbol_class
@@ -116,8 +117,8 @@ class Cg3(_AllReadings):
             readings = [f"{_cg_lemma(token)} {kind}"]
         else:
             readings = [
-                " ".join([_cg_lemma(analysis.lemma or token), *_tags(analysis), f"<W:{analysis.weight:f}>"])
-                for analysis in self._model.analyse(token)
+                f"{_cg_lemma(lemma or token)}{_cg_tags(tags, tier)} <W:{weight:f}>"
+                for lemma, tags, weight, tier, _ in self._model.analyse(token)
             ]
         return "\n\t".join([f'"<{token}>"', *(readings or [f"{_cg_lemma(token)} ?"])]) + "\n"
 
@@ -128,9 +129,9 @@ class Cg3(_AllReadings):
 class Apertium(_AllReadings):
     def _token(self, token: str) -> str:
         if kind := symbol_class(token):
-            readings = [_apertium_reading(token, ["sent" if token[0] in STOPS else kind])]
+            readings = [_apertium_reading(token, ("sent" if token[0] in STOPS else kind,), "")]
         else:
-            readings = [_apertium_reading(a.lemma or token, _tags(a)) for a in self._model.analyse(token)]
+            readings = [_apertium_reading(a.lemma or token, a.tags, a.tier) for a in self._model.analyse(token)]
         surface = token.translate(_APERTIUM_ESCAPES)
         return f"^{surface}/{'/'.join(readings) or '*' + surface}$"
 
@@ -138,10 +139,15 @@ class Apertium(_AllReadings):
         return spaces
 
 
-def _tags(analysis: Analysis) -> list[str]:
+def _names(tags: Tags, tier: str) -> list[str]:
     """With the tier's mark, as `analyse` prints it."""
-    mark = TIERS[analysis.tier].mark if analysis.tier in TIERS else ""
-    return [tag.strip("<>").replace(" ", "_") for tag in (*analysis.tags, mark) if tag]
+    mark = TIERS[tier].mark if tier in TIERS else ""
+    return [tag.strip("<>").replace(" ", "_") for tag in (*tags, mark) if tag]
+
+
+@lru_cache(maxsize=1 << 14)
+def _cg_tags(tags: Tags, tier: str) -> str:
+    return "".join([f" {name}" for name in _names(tags, tier)])
 
 
 def _cg_lemma(lemma: str) -> str:
@@ -149,5 +155,10 @@ def _cg_lemma(lemma: str) -> str:
     return '"' + lemma.replace("\\", "\\\\") + '"'
 
 
-def _apertium_reading(lemma: str, tags: list[str]) -> str:
-    return lemma.translate(_APERTIUM_LEMMA_ESCAPES) + "".join([f"<{tag.translate(_APERTIUM_ESCAPES)}>" for tag in tags])
+def _apertium_reading(lemma: str, tags: Tags, tier: str) -> str:
+    return (lemma if lemma.isalpha() else lemma.translate(_APERTIUM_LEMMA_ESCAPES)) + _apertium_tags(tags, tier)
+
+
+@lru_cache(maxsize=1 << 14)
+def _apertium_tags(tags: Tags, tier: str) -> str:
+    return "".join([f"<{name.translate(_APERTIUM_ESCAPES)}>" for name in _names(tags, tier)])

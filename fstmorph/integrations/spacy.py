@@ -45,10 +45,8 @@ class Lemmatiser:
         doc.from_array([LEMMA], np.frombuffer(hashes, np.uint64))  # type: ignore[arg-type]
         if self._morphology and not array[:, 2].all():
             # Here tokens are quicker: `from_array` would decode each token's FEATS to check them.
-            morphs = self._morphs
-            for token, cell, has_own in zip(
-                doc, self._annotator.cells(words, links), array[:, 2].tolist(), strict=True
-            ):
+            morphs, cells = self._morphs, self._annotator.cells(words, links)
+            for token, cell, has_own in zip(doc, cells, array[:, 2].tolist(), strict=True):
                 if not has_own:
                     token.morph = morphs[cell.feats]
         return doc

@@ -1,4 +1,4 @@
-"""The readings of many words, without an `Analysis` for each.
+"""What the annotator and the indexes ask about many words, without an `Analysis` for each reading.
 
 A word's shape is the tags of its readings in order, and which of them share a lemma. `Zeitungen` and `Meinungen` have
 one shape, so what is worked out from the readings of one holds for the other.
