@@ -13,11 +13,10 @@ from fstmorph.core.tags import Tags
 from fstmorph.learn.mrf.factors import LookupFactor, edit_factor, examples_of
 from fstmorph.learn.mrf.field import Field
 from fstmorph.learn.mrf.links import LEMMA
-from fstmorph.learn.mrf.store import FIELD_FILE, read_field
+from fstmorph.learn.mrf.store import DISCOVERED_FILE, FIELD_FILE, read_field
 from fstmorph.learn.mrf.transducer import learn_alphabet
 from fstmorph.learn.rules.record import RECORD_FILE, read_record
 from fstmorph.learn.rules.split import Split
-from fstmorph.pipeline.from_few_tables import DISCOVERED_FILE
 from fstmorph.progress import counted
 from fstmorph.readers.features import part_of_speech
 from fstmorph.readers.rows import Row

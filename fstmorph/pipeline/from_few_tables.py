@@ -21,7 +21,7 @@ from fstmorph.core.formats import FORMAT_VERSION
 from fstmorph.core.fst import Fst
 from fstmorph.core.tables import Table
 from fstmorph.core.tags import Tags, format_tags
-from fstmorph.learn.mrf.store import FIELD_FILE, FIELD_VERSION, write_field
+from fstmorph.learn.mrf.store import DISCOVERED_FILE, FIELD_FILE, FIELD_VERSION, write_field
 from fstmorph.learn.mrf.teaching import Teacher
 from fstmorph.learn.mrf.tries import distil_cells
 from fstmorph.learn.mrf.zones import find_kinds
@@ -34,7 +34,6 @@ from fstmorph.learn.text.words import Words
 from fstmorph.pipeline.user_sources import Sources
 from fstmorph.progress import step
 
-DISCOVERED_FILE = "discovered.tsv"
 PROGRESS_FILE = ".fstmorph-sampler.json"
 # The rule learner is chosen for more tables than this, if they have this share of their forms.
 FEW_TABLES, WHOLE = 300, 0.9
@@ -127,8 +126,8 @@ def _resumed(progress: Path, fingerprint: str) -> tuple[int, list[Found]] | None
     try:
         theirs, done, rows = json.loads(progress.read_bytes())
         found = [
-            Found(lemma, kind, listed, {tuple(tags): form for tags, form in forms}, seen, list(map(tuple, shown)))
-            for lemma, kind, listed, forms, seen, shown in rows
+            entry._replace(forms={tuple(tags): form for tags, form in entry.forms}, shown=[*map(tuple, entry.shown)])
+            for entry in map(Found._make, rows)
         ]
     except (OSError, ValueError, TypeError):
         return None

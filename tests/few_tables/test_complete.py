@@ -55,10 +55,10 @@ def test_a_second_form_settles_an_unknown_lemma(plain):
     answers = complete(plain, rows, "--best", "2")
     alone = {form: float(probability) for _, form, _, probability in answers[1:3]}
     assert alone.keys() == {"brichen", "brechen"}
-    assert min(alone.values()) > 0.1
+    assert min(alone.values()) > 0.05
     lemma, form, _, probability = answers[5]
     assert (lemma, form) == ("brechen", "brechen")
-    assert float(probability) > 0.9
+    assert float(probability) > max(0.95, *alone.values())
 
 
 def test_a_build_by_rules_completes_too(work):

@@ -4,7 +4,7 @@ from toy_verbs import CELLS, DONE, HE_DID, SEEDS, UNSEEN, text_counts, verb
 from fstmorph.core.tables import Table
 from fstmorph.learn.mrf.factors import examples_of
 from fstmorph.learn.mrf.links import LEMMA, Links
-from fstmorph.learn.mrf.phonotactics import Phonotactics
+from fstmorph.learn.mrf.phonotactics import Phonotactics, sample_words
 from fstmorph.learn.mrf.rhymes import Rhymes
 from fstmorph.learn.mrf.sounds import Sounds
 from fstmorph.learn.mrf.teaching import Teacher
@@ -46,7 +46,7 @@ def test_a_known_cell_draws_the_others_into_its_class(past, participle):
 
 def test_listed_lemmas_show_which_runs_of_sounds_are_avoided():
     def surplus(lemmas):
-        oddness = Phonotactics(TABLES, lemmas, VOWELS).oddness
+        oddness = Phonotactics(sample_words(TABLES, lemmas), VOWELS).oddness
         return oddness("regnen", "regnte") - oddness("regnen", "regnete")
 
     assert surplus(LEMMAS) > surplus([]) + 1
@@ -54,7 +54,7 @@ def test_listed_lemmas_show_which_runs_of_sounds_are_avoided():
 
 
 def test_an_odd_lemma_does_not_count_against_its_forms():
-    oddness = Phonotactics(TABLES, LEMMAS, VOWELS).oddness
+    oddness = Phonotactics(sample_words(TABLES, LEMMAS), VOWELS).oddness
     assert oddness("agntmalen", "agntmalte") == oddness("malen", "malte") < oddness("malen", "agntmalte")
 
 
@@ -65,6 +65,21 @@ def test_a_form_that_no_seed_rhymes_with_is_made_pronounceable():
 
     assert pasts([]) == ["regnte", "warnte"]
     assert pasts(LEMMAS) == ["regnete", "warnte"]
+
+
+@pytest.mark.parametrize("table", [with_e("land"), with_e("kost")])
+def test_like_consonants_that_no_seed_joins_keep_their_vowel(table):
+    predicted = Teacher(SEEDS, find_kinds(SEEDS)).predict(table.lemma, 0).cells
+    assert [predicted[tags] for tags in CELLS[3:]] == [table.cells[tags] for tags in CELLS[3:]]
+
+
+def test_like_consonants_merge_before_a_third():
+    assert Teacher(SEEDS, find_kinds(SEEDS)).predict("tanzen", 0).cells[CELLS[2]] == ("tanzt",)
+
+
+def test_like_consonants_meet_where_a_seed_shows_it():
+    tables = [*SEEDS, verb("plant")]
+    assert Teacher(tables, find_kinds(tables)).predict("landen", 0).cells[HE_DID] == ("landte",)
 
 
 def test_letters_of_other_scripts_keep_their_identity():

@@ -1,4 +1,5 @@
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -11,6 +12,7 @@ from fstmorph.learn.text.mixture import Mixture
 from fstmorph.learn.text.words import Words
 from fstmorph.pipeline.from_few_tables import PROGRESS_FILE, learn_from_few
 from fstmorph.pipeline.user_sources import Sources
+from fstmorph.readers.tables import read_tables
 
 COUNTS = text_counts(SEEDS + UNSEEN)
 
@@ -35,6 +37,21 @@ def test_tags_keep_other_words_out():
 def test_a_listed_lemma_that_the_text_lacks_is_regular():
     entry = first_round(COUNTS, listed=["fluchen"])["fluchen"]
     assert (entry.forms[HE_DID], entry.seen) == ("fluchte", [])
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("io servo tu servi loro servono io spedisco tu spedisci loro spediscono", ["serve", "spedisce"]),
+        ("loro servono e spediscono", ["serve", "spedisce"]),
+        ("io servisco io spedo", ["servisce", "spede"]),
+    ],
+)
+def test_one_line_of_text_settles_a_class(text, expected, tmp_path):
+    tables = read_tables(Path(__file__).parents[2] / "docs/examples/italian-verbs.csv")
+    sources = Sources(tables, counts=Counter(text.split()))
+    listed = learn_from_few(tables, [("servire", ()), ("spedire", ())], sources, tmp_path).listed
+    assert [table.cells["V", "PRS", "3", "SG"][0] for table in listed[len(tables) :]] == expected
 
 
 @given(st.integers(100, 10**9))

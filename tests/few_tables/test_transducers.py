@@ -11,6 +11,7 @@ from fstmorph.errors import ModelError
 from fstmorph.learn.mrf.edits import Alphabet
 from fstmorph.learn.mrf.factors import edit_factor, examples_of, train_transducers
 from fstmorph.learn.mrf.field import Field
+from fstmorph.learn.mrf.judges import Judges
 from fstmorph.learn.mrf.links import LEMMA, Links
 from fstmorph.learn.mrf.sounds import find_harmony, vowels_of
 from fstmorph.learn.mrf.store import read_field, write_field
@@ -60,6 +61,33 @@ def test_an_unseen_cell_borrows_through_its_tags():
     field = Field(tables, edit_factor(train_transducers(examples), examples), learn_alphabet(examples))
     unseen = "N", "PL", "ABL"
     assert field.best_forms({LEMMA: "taş", ("N", "PL", "NOM"): "taşlar"}, [unseen]) == {unseen: "taşlardan"}
+
+
+def test_the_judges_want_the_markers_of_all_the_tags():
+    endings = {("N", "NOM", "SG"): "", ("N", "NOM", "PL"): "k", ("N", "DAT", "SG"): "nak"}
+    examples = [Example(word, tags, word + end) for word in ("hajó", "ajtó", "kapu") for tags, end in endings.items()]
+    judges, forms = Judges(examples, "aeiouó"), ["videó", "videók", "videónak", "videóknak"]
+    assert [judges.weigh("videó", tags, forms).argmax() for tags in endings] == [0, 1, 2]
+    _, plural, _, both = judges.weigh("videó", ("N", "DAT", "PL"), forms)
+    assert both > plural
+
+
+def test_what_an_ending_does_to_a_stem_carries_over_to_other_cells():
+    cells = {("V", "A"): "e", ("V", "B"): "emos", ("V", "C"): "en", ("V", "D"): "o", ("V", "E"): "amos"}
+    examples = [
+        Example(stem + "ar", tags, (stem + ending).replace("ce", "que"))
+        for stem in ("toc", "sac", "busc", "pec", "habl", "cant", "mir", "llam")
+        for tags, ending in cells.items()
+        if not (stem.endswith("c") and tags[1] in "CE")
+    ]
+    chance = train_transducers(examples)[1].probability
+    assert chance("marcar", ("V", "C"), "marquen") > 3 * chance("marcar", ("V", "E"), "marquamos")
+
+
+def test_a_vowel_of_the_ending_is_no_change_of_stem():
+    tables = [Table(stem + "are", {("V", "1"): (stem + "o",)}) for stem in ("parl", "cant", "am")]
+    links = Links(tables, learn_alphabet(examples_of(tables)))
+    assert [links.edges_of("sonare", form).changes_vowel for form in ("sono", "sano")] == [False, True]
 
 
 def test_a_particle_moves_to_the_end():

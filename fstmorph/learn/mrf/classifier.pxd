@@ -19,12 +19,13 @@ cdef class Classifier:
     cdef float[::1] probabilities
     cdef int[::1] steep
     cdef Key[::1] atoms
+    cdef Key[::1] families
     cdef Key[::1] fired
     cdef float[::1] rates
-    cdef int fired_count
     cdef Key chance
 
-    cdef void fire(self, Edit edit, Cell cell, float dropout) noexcept
+    cdef void fire(self, Edit edit, float dropout) noexcept
+    cdef int join(self, Cell cell, Weights weights) noexcept
     cdef void score(self, Edit edit, Cell cell, float dropout) noexcept
     cdef float learn(self, Edit edit, Cell cell, int action, float rate) except -1
     cdef float random(self) noexcept

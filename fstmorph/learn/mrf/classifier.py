@@ -14,7 +14,7 @@ from zlib import crc32
 import cython
 import numpy as np
 from cython.cimports.fstmorph.learn.mrf.edits import INSERT, Alphabet, Edit
-from cython.cimports.fstmorph.learn.mrf.weights import Weights, mix
+from cython.cimports.fstmorph.learn.mrf.weights import Weights, member, mix
 from cython.cimports.fstmorph.learn.mrf.windows import describe
 from cython.cimports.libc.math import expf
 
@@ -44,25 +44,27 @@ class Cell:
 
 
 @cache
-def _template_arrays() -> tuple[np.ndarray, np.ndarray]:
+def _template_arrays(backwards: bool) -> tuple[np.ndarray, np.ndarray]:
     """A row for each template of its phases and atoms, ended by -1, and a row of its rates."""
-    rows = [[phases, *map(ATOMS.index, atoms.split())] for phases, atoms, *_ in templates.TEMPLATES]
+    chosen = templates.BACKWARD if backwards else templates.FORWARD
+    rows = [[phases, *map(ATOMS.index, atoms.split())] for phases, atoms, *_ in chosen]
     width = max(map(len, rows)) + 1
     padded = np.array([row + [-1] * (width - len(row)) for row in rows], np.int32)
-    return padded, np.array([template[2:] for template in templates.TEMPLATES], np.float32)
+    return padded, np.array([template[2:] for template in chosen], np.float32)
 
 
 class Classifier:
     """For one thread. Its own weights are added to any inherited ones, which it never changes."""
 
-    def __init__(self, alphabet: Alphabet, inherited: Weights = None) -> None:
+    def __init__(self, alphabet: Alphabet, backwards: bool, inherited: Weights = None) -> None:
         self.alphabet, self.weights, self.inherited = alphabet, Weights(), inherited
         self.action_count = INSERT + len(alphabet.letters)
         self.kinds = np.array([0] * INSERT + [alphabet.kind(letter) for letter in alphabet.letters], np.int32)
         self.probabilities = np.zeros(self.action_count + KINDS, np.float32)
         self.steep = np.zeros(self.action_count + KINDS, np.int32)
-        self.templates, self.template_rates = _template_arrays()
+        self.templates, self.template_rates = _template_arrays(backwards)
         self.atoms = np.zeros(len(ATOMS), np.uint64)
+        self.families = np.zeros(len(self.templates), np.uint64)
         most_fired = len(self.templates) * (3 + MOST_FEATURES + MOST_PAIRED**2 // 2)
         self.fired, self.rates = np.empty(most_fired, np.uint64), np.empty(most_fired, np.float32)
 
@@ -91,40 +93,50 @@ class Classifier:
             raise ValueError("a weight is for an action that does not exist")
         self.weights.load(arrays)
 
-    def fire(self, edit: Edit, cell: Cell, dropout: cython.float) -> cython.void:
-        """Lists the features of the state that escape the dropout, with their rates."""
+    def fire(self, edit: Edit, dropout: cython.float) -> cython.void:
+        """Sets each template's family of features for the state, or 0 if it is out of phase or dropped out."""
         phase: cython.int = 2 if edit.inserted else 1
         number: cython.int
-        scope: cython.int
         i: cython.int
         key: cython.ulonglong
         describe(edit, self.alphabet, cython.address(self.atoms[0]))
-        self.fired_count = 0
         for number in range(self.templates.shape[0]):
-            if not self.templates[number, 0] & phase or (dropout and self.random() < dropout):
-                continue
-            key, i = number, 1
-            while self.templates[number, i] >= 0:
-                key = mix(key, self.atoms[self.templates[number, i]])
-                i += 1
-            for scope in range(5):
-                if self.template_rates[number, scope]:
-                    for i in range(cell.starts[scope], cell.starts[scope + 1]):
-                        self.fired[self.fired_count] = mix(key, cell.keys[i])
-                        self.rates[self.fired_count] = self.template_rates[number, scope]
-                        self.fired_count += 1
+            key = 0
+            if self.templates[number, 0] & phase and not (dropout and self.random() < dropout):
+                key, i = number, 1
+                while self.templates[number, i] >= 0:
+                    key = mix(key, self.atoms[self.templates[number, i]])
+                    i += 1
+            self.families[number] = key
+
+    def join(self, cell: Cell, weights: Weights | None) -> cython.int:
+        """Lists and counts the fired features: all, or only those that the weights may have."""
+        count: cython.int = 0
+        number: cython.int
+        scope: cython.int
+        i: cython.int
+        for number in range(self.templates.shape[0]):
+            family: cython.ulonglong = self.families[number]
+            if family and (weights is None or weights.may_have(family)):
+                for scope in range(5):
+                    if self.template_rates[number, scope]:
+                        for i in range(cell.starts[scope], cell.starts[scope + 1]):
+                            self.fired[count] = member(family, cell.keys[i])
+                            self.rates[count] = self.template_rates[number, scope]
+                            count += 1
+        return count
 
     def score(self, edit: Edit, cell: Cell, dropout: cython.float) -> cython.void:
         """Sets `probabilities`."""
         scores: cython.p_float = cython.address(self.probabilities[0])
         by_kind: cython.p_float = scores + self.action_count
         i: cython.int
-        self.fire(edit, cell, dropout)
+        self.fire(edit, dropout)
         for i in range(self.action_count + KINDS):
             scores[i] = 0
-        self.weights.add_to(cython.address(self.fired[0]), self.fired_count, scores)
+        self.weights.add_to(cython.address(self.fired[0]), self.join(cell, self.weights), scores)
         if self.inherited is not None:
-            self.inherited.add_to(cython.address(self.fired[0]), self.fired_count, scores)
+            self.inherited.add_to(cython.address(self.fired[0]), self.join(cell, self.inherited), scores)
         by_kind[2] += by_kind[1]
         by_kind[3] += by_kind[1]
 
@@ -156,7 +168,9 @@ class Classifier:
             if abs(slopes[i]) > SLIGHT:
                 self.steep[count] = i
                 count += 1
-        for i in range(self.fired_count if count else 0):
+        fired: cython.int = self.join(cell, None) if count else 0
+        self.weights.touch(cython.address(self.fired[0]), fired)
+        for i in range(fired):
             self.weights.descend(self.fired[i], slopes, cython.address(self.steep[0]), count, rate * self.rates[i])
         return -slopes[action]
 

@@ -20,9 +20,12 @@ from fstmorph.learn.mrf.links import LEMMA, Ballot, Links
 from fstmorph.learn.mrf.propagation import Tree, probabilities
 from fstmorph.learn.mrf.spelling import Spelling
 from fstmorph.learn.mrf.transducer import Example
+from fstmorph.learn.mrf.zones import find_kinds
 
 # In nats: the worth of a form that some table's change from the lemma gives, and of the ballots one by one and pooled.
-PRECEDENT, EACH_BALLOT, ALL_BALLOTS = 0.7, 1.0, 1.4
+PRECEDENT, EACH_BALLOT, ALL_BALLOTS = 0.2, 1.0, 1.4
+# What the ballots count for among single forms, where most of their model pairs are borrowed.
+SPARSE_BALLOTS = 0.45
 # A pooled vote of this much is hardly ever overturned by the lemma.
 DECISIVE = 0.85
 MOST_LEMMAS, LEAST_LEMMA = 4, 0.01
@@ -34,6 +37,7 @@ class Field:
     def __init__(self, tables: Sequence[Table], factor: LemmaFactor, alphabet: Alphabet) -> None:
         self.tables, self.factor = tables, factor
         self.links = Links(tables, alphabet)
+        self._trust = SPARSE_BALLOTS if tables and not find_kinds(tables)[0].dense else 1.0
 
     def marginals(
         self, known: Mapping[Tags, str], wanted: Iterable[Tags], lemmas: Iterable[str] = ()
@@ -89,8 +93,9 @@ class Field:
         """The product of the cell's factors, for one lemma."""
         precedents = self.links.ballot({**known, LEMMA: lemma}, LEMMA, tags).shares
         weights = factor.weigh(lemma, tags, [*precedents, *pooled(ballots), *rivals])
+        votes = _support(weights, ballots)
         return probabilities(
-            with_ballots({form: w + PRECEDENT * (form in precedents) for form, w in weights.items()}, ballots)
+            {form: w + PRECEDENT * (form in precedents) + self._trust * votes[form] for form, w in weights.items()}
         )
 
     def _lemma_prior(self, known: Mapping[Tags, str], suggested: Iterable[str]) -> dict[str, float]:
@@ -114,11 +119,11 @@ def pooled(ballots: Sequence[Ballot]) -> dict[str, float]:
     return shares
 
 
-def with_ballots(log_weights: Mapping[str, float], ballots: Sequence[Ballot]) -> dict[str, float]:
+def _support(forms: Iterable[str], ballots: Sequence[Ballot]) -> dict[str, float]:
+    """The log weight that the ballots give each form."""
     shares, total = pooled(ballots), 1 + sum(ballot.strength for ballot in ballots)
     return {
-        form: weight
-        + ALL_BALLOTS * log(shares.get(form, 0) + 0.02)
+        form: ALL_BALLOTS * log(shares.get(form, 0) + 0.02)
         + EACH_BALLOT * sum(strength / total * log1p(20 * votes.get(form, 0)) for votes, strength in ballots)
-        for form, weight in log_weights.items()
+        for form in forms
     }

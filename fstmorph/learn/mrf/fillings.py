@@ -5,21 +5,21 @@ The second would not be among the few best, so it is looked for among the words 
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
-from math import log
+from math import inf, log
 from typing import NamedTuple
 
 import numpy as np
 
+from fstmorph.core.tables import Table
 from fstmorph.core.tags import Tags
-from fstmorph.learn.mrf.edges import edges_of
-from fstmorph.learn.mrf.factors import IMPOSSIBLE
 from fstmorph.learn.mrf.links import LEMMA, Links
-from fstmorph.learn.mrf.phonotactics import Phonotactics
+from fstmorph.learn.mrf.phonotactics import Phonotactics, sample_words
 from fstmorph.learn.mrf.propagation import probabilities
 from fstmorph.learn.mrf.rhymes import Rhymes
-from fstmorph.learn.mrf.transducer import EditTransducer
+from fstmorph.learn.mrf.seams import Seams
+from fstmorph.learn.mrf.transducer import IMPOSSIBLE, EditTransducer
 from fstmorph.learn.mrf.zones import Zone
 
 MOST_HEADS = 4
@@ -31,6 +31,8 @@ LEAST = 1e-12
 # A form that the transducer does not propose is weighed only if it has this share of the tables' votes.
 LEAST_VOTE = 0.01
 IMPLIED = 0.5
+# A head with this probability need not be in the text itself, if the forms that follow from it are.
+CLOSE_RIVAL = 0.01
 # In nats: the price of a change from the lemma that no table makes.
 UNHEARD = 0.45
 # In nats: the price of a zone whose members do not all follow their head.
@@ -63,8 +65,11 @@ NO_TEXT = Vocabulary(lambda word: 0, lambda lemma, tags: {}, lambda count, expec
 
 
 class Filler:
-    def __init__(self, transducer: EditTransducer, links: Links, phonotactics: Phonotactics) -> None:
-        self._transducer, self._phonotactics = transducer, phonotactics
+    def __init__(self, transducer: EditTransducer, links: Links, seeds: Sequence[Table], lemmas: Iterable[str]) -> None:
+        """The seeds and the further lemmas show which runs of sounds the language has."""
+        self._transducer = transducer
+        self._phonotactics = Phonotactics(sample_words(seeds, lemmas), links.alphabet.vowels)
+        self._seams = Seams(seeds, links)
         self._rhymes = Rhymes(links)
         self.links = links
         self._reliability = cache(self._find_reliability)
@@ -86,12 +91,17 @@ class Filler:
         chances = self._heads(known, zone.head)
         heads = [(form, log(chances.get(form, 0) + suggested[form] + LEAST)) for form in chances | suggested]
         first = self._filling(zone, lemma, *heads[0])
+
+        def tokens(filling: Filling) -> int:
+            return sum(map(text.count, set(filling.forms)))
+
         # With no new vowel, a rival that is rarer than the likeliest form is only a variant of it, as `bauete` is.
         seen = [
             (form, weight)
             for form, weight in heads[1:]
             if form in implied
             or text.count(form) > (0 if self._changes_vowel(lemma, form) else text.count(heads[0][0]))
+            or (chances.get(form, 0) > CLOSE_RIVAL and tokens(self._filling(zone, lemma, form, weight)) > tokens(first))
         ]
         seen.sort(key=lambda head: -head[1] - text.evidence(text.count(head[0]), expected + 1))
         fillings = [first]
@@ -118,14 +128,27 @@ class Filler:
         found = self._transducer.likeliest(lemma, tags)
         precedents = self.links.ballot({LEMMA: lemma}, LEMMA, tags).shares
         forms = list(found | {form: share for form, share in precedents.items() if share >= LEAST_VOTE})
-        if len(forms) < 2:
-            return dict.fromkeys(forms or [lemma], 1.0)
-        weights = {}
-        for form, rhyme in zip(forms, self._rhymes.weigh(known, tags, forms), strict=True):
+        weights = dict.fromkeys(forms or [lemma], 0.0)
+        for form, rhyme in zip(forms, self._rhymes.weigh(known, tags, forms), strict=True) if len(forms) > 1 else ():
             edits = log((found.get(form) or self._transducer.probability(lemma, tags, form)) + IMPOSSIBLE)
-            prices = UNHEARD * (form not in precedents) + ODDNESS * self._phonotactics.oddness(lemma, form)
-            weights[form] = FIRMNESS * (TRANSDUCER * edits + rhyme - prices)
-        return probabilities(weights)
+            weights[form] = TRANSDUCER * edits + rhyme - UNHEARD * (form not in precedents)
+        firm = {form: FIRMNESS * weight for form, weight in self._pronounceable(lemma, weights).items()}
+        return self._rhymes.in_class(known, tags, probabilities(firm))
+
+    def _pronounceable(self, lemma: str, weights: Mapping[str, float]) -> dict[str, float]:
+        """The log weights with odd runs of sounds paid for. An odd form lends its weight to its mended ones."""
+        found: dict[str, float] = {}
+        for form, weight in weights.items():
+            oddness = self._oddness(lemma, form)
+            prices = {form: oddness}
+            for mended, price in self._seams.mended(lemma, form).items():
+                if price < oddness:
+                    prices[mended] = price + self._oddness(lemma, mended)
+            found |= {new: max(weight - price, found.get(new, -inf)) for new, price in prices.items()}
+        return found
+
+    def _oddness(self, lemma: str, form: str) -> float:
+        return ODDNESS * self._phonotactics.oddness(lemma, form) + self._seams.oddness(lemma, form)
 
     def _implied(self, known: Mapping[Tags, str], target: Tags) -> dict[str, float]:
         """What the known cells with a new vowel make of the target, each with how often that has been right."""
@@ -143,7 +166,7 @@ class Filler:
         return IMPLIED * ((len(rows - (rows if wrong is None else wrong)) + 0.5) / (len(rows) + 2)) ** 2
 
     def _changes_vowel(self, lemma: str, form: str) -> bool:
-        return edges_of(lemma, form, self.links.alphabet.vowels).changes_vowel
+        return self.links.edges_of(lemma, form).changes_vowel
 
     def _filling(self, zone: Zone, lemma: str, head: str, weight: float, text: Vocabulary = NO_TEXT) -> Filling:
         changes_vowel = self._changes_vowel(lemma, head)
@@ -155,6 +178,9 @@ class Filler:
             if not form:
                 found = self._transducer.likeliest(lemma, tags)
                 form = max(found, key=found.__getitem__, default=head)
+            elif tags != zone.head and self._seams.oddness(lemma, form) and not text.count(form):
+                found = self._pronounceable(lemma, {form: 0.0})
+                form = max(found, key=found.__getitem__)
             forms.append(form)
         return Filling(tuple(forms), weight, changes_vowel)
 

@@ -6,7 +6,7 @@ tables have both cells, it borrows from other pairs of cells whose tags differ i
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import exp, log
 from typing import NamedTuple
 from zlib import crc32
@@ -16,7 +16,7 @@ import numpy as np
 from fstmorph.core.tables import Table
 from fstmorph.core.tags import Tags
 from fstmorph.learn.mrf.analogies import vote
-from fstmorph.learn.mrf.edges import Edges, changes_stem, edges_of
+from fstmorph.learn.mrf.edges import Edges, changes_stem, edges_of, lemma_endings, vowel_runs
 from fstmorph.learn.mrf.edits import Alphabet
 
 # The lemma is the cell with no tags.
@@ -67,7 +67,7 @@ def letters_code(word: str) -> int:
 
 class Links:
     def __init__(self, tables: Sequence[Table], alphabet: Alphabet) -> None:
-        self.alphabet = alphabet
+        self.alphabet, self._tables = alphabet, tables
         self.cells = [LEMMA, *dict.fromkeys(tags for table in tables for tags in table.cells)]
         self._columns = {tags: column for column, tags in enumerate(self.cells)}
         self._by_features = {frozenset(tags): column for tags, column in self._columns.items()}
@@ -101,7 +101,7 @@ class Links:
         if len(known) > 1:
             trust = trust + SAME_CLASS * self._likeness(tuple(known.items()), source)[link.rows]
         if LEMMA in known and source != LEMMA and source in self._columns:
-            changes_vowel = edges_of(known[LEMMA], word, self.alphabet.vowels).changes_vowel
+            changes_vowel = self.edges_of(known[LEMMA], word).changes_vowel
             trust = trust + SAME_STEM / 2 * (self.changing(source)[link.rows] == changes_vowel)
         shares, turnout = vote(word, link.sources, link.targets, link.rules, trust, self.alphabet)
         strength = (
@@ -136,10 +136,18 @@ class Links:
         """By row."""
         return self._forms[self._columns[tags]]
 
+    def edges_of(self, lemma: str, form: str) -> Edges:
+        return edges_of(lemma, form, self.alphabet.vowels, self._ending_vowels)
+
+    @cached_property
+    def _ending_vowels(self) -> int:
+        counts = [len(vowel_runs(ending, self.alphabet.vowels)) for ending in lemma_endings(self._tables)]
+        return max(sorted(counts)[len(counts) // 4], 1) if counts else 1
+
     def edges(self, tags: Tags) -> dict[int, Edges]:
         """By row, how this cell differs from the lemma."""
         lemmas = self.forms(LEMMA)
-        return {row: edges_of(lemmas[row], form, self.alphabet.vowels) for row, form in self.forms(tags).items()}
+        return {row: self.edges_of(lemmas[row], form) for row, form in self.forms(tags).items()}
 
     def _changing(self, tags: Tags) -> np.ndarray:
         """For each row, whether this cell has a new vowel."""

@@ -7,7 +7,6 @@ gains: a regression from the tags to the n-grams, and a logistic one from the n-
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from functools import lru_cache
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -20,7 +19,8 @@ from fstmorph.learn.optimise import train
 LONGEST_GRAM = 3
 MOST_GRAMS = 1500
 MOST_TAGS = 150
-ALWAYS = ""
+# The feature that every form has, and its value.
+ALWAYS, BIAS = "", 3
 
 
 class Markers:
@@ -42,11 +42,15 @@ class Markers:
 
     def measures(self, lemma: str, tags: Tags, forms: Sequence[str]) -> list[np.ndarray]:
         """For each form: the log probability of the tags, and its misfit in n-grams and in length."""
-        gained = np.zeros((len(forms), len(self._grams) + 1))
-        for row, form in zip(gained, forms, strict=True):
-            for gram, count in _gained(lemma, form).items():
-                row[self._grams.get(gram, -1)] = count
-            row[-1] = len(form) - len(lemma)
+        # The last column takes the unknown n-grams at first, and then the length.
+        width, column = len(self._grams) + 1, self._grams.get
+        places = [
+            row * width + column(gram, width - 1) for row, word in enumerate([lemma, *forms]) for gram in _grams(word)
+        ]
+        counts = np.bincount(places, minlength=(len(forms) + 1) * width).reshape(-1, width)
+        gained = np.maximum(counts[1:] - counts[0], 0)
+        gained[:, self._grams[ALWAYS]] = BIAS
+        gained[:, -1] = [len(form) - len(lemma) for form in forms]
         used = np.flatnonzero(gained[:, :-1].any(axis=0))
         signs = np.full(len(self._tags), -1)
         signs[[self._tags[tag] for tag in tags if tag in self._tags]] = 1
@@ -57,15 +61,14 @@ class Markers:
         return [expressed, grams @ (0.05 / (self._variances[:-1] + 0.03)), length]
 
 
-@lru_cache(maxsize=1024)
-def _grams(word: str) -> Counter[str]:
+def _grams(word: str) -> list[str]:
     word = f"\n{word}\n"
-    return Counter([word[i : i + n] for n in range(1, LONGEST_GRAM + 1) for i in range(len(word) - n + 1)])
+    return [word[i : i + n] for n in range(1, LONGEST_GRAM + 1) for i in range(len(word) - n + 1)]
 
 
 def _gained(lemma: str, form: str) -> dict[Hashable, float]:
-    had = _grams(lemma).get
-    return {ALWAYS: 3} | {gram: more for gram, count in _grams(form).items() if (more := count - had(gram, 0)) > 0}
+    had, has = Counter(_grams(lemma)).get, Counter(_grams(form))
+    return {ALWAYS: BIAS} | {gram: more for gram, count in has.items() if (more := count - had(gram, 0)) > 0}
 
 
 def _clues(lemma: str, tags: Tags) -> dict[Hashable, float]:

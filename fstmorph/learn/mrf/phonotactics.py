@@ -5,7 +5,7 @@ a stop after one, and none has both. That speaks against `regnte`, as the lack o
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import chain, islice
 from math import log
 
@@ -20,12 +20,15 @@ RARER = 20
 MOST_WORDS = 20_000
 
 
+def sample_words(tables: Sequence[Table], lemmas: Iterable[str]) -> set[str]:
+    """Enough of the tables' forms and lemmas, and of any further lemmas."""
+    forms = (variants[0] for table in tables for variants in table.cells.values())
+    return {*islice(forms, MOST_WORDS), *islice(chain((table.lemma for table in tables), lemmas), MOST_WORDS)}
+
+
 class Phonotactics:
-    def __init__(self, tables: Sequence[Table], lemmas: Iterable[str], vowels: str) -> None:
-        """Learns from the tables' forms and from any further lemmas."""
+    def __init__(self, words: Collection[str], vowels: str) -> None:
         self._sounds = Sounds(vowels)
-        forms = (variants[0] for table in tables for variants in table.cells.values())
-        words = {*islice(forms, MOST_WORDS), *islice(chain((table.lemma for table in tables), lemmas), MOST_WORDS)}
         self._letters, self._manners = _Gaps(words), _Gaps(map(self._sounds.manners, words))
 
     def oddness(self, lemma: str, form: str) -> float:

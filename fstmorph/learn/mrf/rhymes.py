@@ -11,14 +11,16 @@ from functools import cache, lru_cache
 from math import log
 
 from fstmorph.core.tags import Tags
-from fstmorph.learn.mrf.edges import edges_of
 from fstmorph.learn.mrf.links import LEMMA, Links, letters_code
+from fstmorph.learn.mrf.propagation import normalised
 from fstmorph.learn.mrf.sounds import Sounds
 
 LONGEST_RHYME = 7
 UNSEEN_CHANGE, LEAST = 0.02, 1e-4
 # The weights of the rhyme, and of the agreement with the table's other known cells.
 RHYME, AGREEMENT = 0.3, 0.15
+# A class is small if it has at most this share of the tables.
+SMALL_CLASS = 0.25
 
 
 class Rhymes:
@@ -48,6 +50,23 @@ class Rhymes:
             for change, chance in zip(changes, chances, strict=True)
         ]
 
+    def in_class(self, known: Mapping[Tags, str], target: Tags, chances: Mapping[str, float]) -> dict[str, float]:
+        """The chances again, after the tables of a small class have had their say.
+
+        The few tables that go like `spedisco` all go on like `spedisce`, whatever the lemma suggests.
+        """
+        lemma, changes = known[LEMMA], self._changes(target)
+        rows = list(changes)
+        for tags, form in known.items():
+            if tags != LEMMA:
+                theirs, own = self._changes(tags), self._change(lemma, form)
+                rows = [row for row in rows if theirs.get(row) == own]
+        if not rows or len(rows) > SMALL_CLASS * len(changes) or len({changes[row] for row in rows}) > 1:
+            return dict(chances)
+        fitting = {form: p for form, p in chances.items() if self._change(lemma, form) == changes[rows[0]]}
+        fitting = normalised(fitting)
+        return normalised({form: p + len(rows) * fitting.get(form, 0) for form, p in chances.items()})
+
     def _lift(self, source: Tags, its_change: int, target: Tags, change: int) -> float:
         """The log of how much commoner the target's change is among the tables that make the source's."""
         changes, alike = self._by_rhyme(target).get("", Counter()), self._beside(source, its_change, target)
@@ -56,7 +75,7 @@ class Rhymes:
 
     def _change(self, lemma: str, form: str) -> int:
         """A number for the letters lost and gained, apart from a prefix, of which a rhyme says nothing."""
-        edges = edges_of(lemma, form, self._links.alphabet.vowels)
+        edges = self._links.edges_of(lemma, form)
         return letters_code(form[len(edges.head) :]) - letters_code(lemma[len(edges.old_head) :])
 
     def _find_rhymes(self, lemma: str) -> list[str]:

@@ -11,53 +11,87 @@ from cython.cimports.fstmorph.learn.mrf.edits import Edit
 from cython.cimports.libc.math import exp, log
 
 
-def likeliest(
-    classifier: Classifier,
-    source: str,
-    cell: Cell,
-    beam: cython.int,
-    margin: cython.double,
-) -> dict[str, float]:
-    """Probabilities of up to `beam` outputs, summed over the paths within `margin` nats of the best.
+@cython.final
+@cython.cclass
+class _Node:
+    """`chances` has a C float for each action, once the state has been scored."""
 
-    It is best first, and at most `beam` paths are extended for each number of steps.
-    """
-    found: dict = {}
-    queue: list = [(0.0, 0, Edit(source))]
-    extended: dict = {}
-    pushed: cython.int = 0
-    limit: cython.double = float("inf")
-    cost: cython.double
-    action: cython.int
     edit: Edit
-    following: Edit
-    while queue and len(found) < beam:
-        cost, _, edit = heappop(queue)
-        if cost > limit:
-            break
-        if edit.finished():
-            found[edit.output] = found.get(edit.output, 0.0) + exp(-cost)
-            limit = min(limit, cost + margin)
-            continue
-        extended[edit.steps] = extended.get(edit.steps, 0) + 1
-        if extended[edit.steps] > beam:
-            continue
-        classifier.score(edit, cell, 0)
-        least: cython.double = exp(max(cost - limit, -margin))
-        for action in range(classifier.action_count):
-            if classifier.probabilities[action] > least:
-                following = edit.after(action, classifier.alphabet)
-                pushed += 1
-                heappush(queue, (cost - log(classifier.probabilities[action]), pushed, following))
-    return found
+    chances: bytes
+    children: dict
 
 
-def path_probability(classifier: Classifier, source: str, cell: Cell, actions: list[int]) -> float:
-    edit: Edit = Edit(source)
-    probability: cython.double = 1
-    action: cython.int
-    for action in actions:
-        classifier.score(edit, cell, 0)
-        probability *= classifier.probabilities[action]
-        edit = edit.after(action, classifier.alphabet)
-    return probability
+@cython.final
+@cython.cclass
+class Paths:
+    """The tree of all edits of one source. It grows as it is asked, and no state is scored twice."""
+
+    classifier: Classifier
+    cell: Cell
+    root: _Node
+
+    def __init__(self, classifier: Classifier, source: str, cell: Cell) -> None:
+        self.classifier, self.cell, self.root = classifier, cell, _Node()
+        self.root.edit = Edit(source)
+
+    def likeliest(self, beam: cython.int, margin: cython.double) -> dict[str, float]:
+        """Probabilities of up to `beam` outputs, summed over the paths within `margin` nats of the best.
+
+        It is best first, and at most `beam` paths are extended for each number of steps.
+        """
+        found: dict = {}
+        queue: list = [(0.0, 0, self.root, -1)]
+        extended: dict = {}
+        pushed: cython.int = 0
+        limit: cython.double = float("inf")
+        cost: cython.double
+        action: cython.int
+        node: _Node
+        while queue and len(found) < beam:
+            cost, _, node, action = heappop(queue)
+            if cost > limit:
+                break
+            if action >= 0:
+                node = self._child(node, action)
+            if node.edit.finished():
+                found[node.edit.output] = found.get(node.edit.output, 0.0) + exp(-cost)
+                limit = min(limit, cost + margin)
+                continue
+            extended[node.edit.steps] = extended.get(node.edit.steps, 0) + 1
+            if extended[node.edit.steps] > beam:
+                continue
+            chances = self._chances(node)
+            least: cython.double = exp(max(cost - limit, -margin))
+            for action in range(self.classifier.action_count):
+                if chances[action] > least:
+                    pushed += 1
+                    heappush(queue, (cost - log(chances[action]), pushed, node, action))
+        return found
+
+    def probability(self, actions: list[int], least: cython.double) -> float:
+        """That of one path, or 0 as soon as it falls below `least`."""
+        node: _Node = self.root
+        probability: cython.double = 1
+        action: cython.int
+        for action in actions:
+            probability *= self._chances(node)[action]
+            if probability < least:
+                return 0.0
+            node = self._child(node, action)
+        return probability
+
+    @cython.cfunc
+    def _chances(self, node: _Node) -> cython.p_float:
+        if node.chances is None:
+            self.classifier.score(node.edit, self.cell, 0)
+            scored = cython.cast(cython.p_char, cython.address(self.classifier.probabilities[0]))
+            node.chances, node.children = scored[: self.classifier.action_count * cython.sizeof(cython.float)], {}
+        return cython.cast(cython.p_float, cython.cast(cython.p_char, node.chances))
+
+    @cython.cfunc
+    def _child(self, node: _Node, action: cython.int) -> _Node:
+        child: _Node = node.children.get(action)
+        if child is None:
+            child = node.children[action] = _Node.__new__(_Node)
+            child.edit = node.edit.after(action, self.classifier.alphabet)
+        return child

@@ -19,8 +19,10 @@ from fstmorph.learn.mrf.edits import Alphabet
 from fstmorph.learn.mrf.transducer import EditTransducer, Style
 
 FIELD_FILE = "field.npz"
+# Beside it, a build with text has the tables that it found there.
+DISCOVERED_FILE = "discovered.tsv"
 # The keys of the weights are hashes of the templates, so any change to those needs a new version.
-FIELD_VERSION = 1
+FIELD_VERSION = 2
 _ARRAYS = "keys", "sizes", "labels", "values"
 
 

@@ -14,7 +14,6 @@ from fstmorph.learn.mrf.factors import edit_factor, examples_of, train_transduce
 from fstmorph.learn.mrf.field import Field
 from fstmorph.learn.mrf.fillings import Filler
 from fstmorph.learn.mrf.links import LEMMA
-from fstmorph.learn.mrf.phonotactics import Phonotactics
 from fstmorph.learn.mrf.spelling import Spelling
 from fstmorph.learn.mrf.zones import Kind, Zone, find_zones
 from fstmorph.progress import counted
@@ -34,8 +33,7 @@ class Teacher:
         examples = examples_of(tables)
         self.transducers = train_transducers(examples)
         self._field = Field(tables, edit_factor(self.transducers, examples), self.transducers[0].alphabet)
-        phonotactics = Phonotactics(tables, lemmas, self.transducers[0].alphabet.vowels)
-        self._filler = Filler(self.transducers[0], self._field.links, phonotactics)
+        self._filler = Filler(self.transducers[0], self._field.links, tables, lemmas)
         self._zones: dict[int, list[Zone]] = {}
 
     def kind_of(self, lemma: str, features: Tags) -> int | None:

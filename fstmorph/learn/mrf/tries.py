@@ -13,7 +13,7 @@ from fstmorph.core.tables import Table
 from fstmorph.core.tags import Tags
 from fstmorph.learn.mrf.edits import Alphabet
 from fstmorph.learn.rules.split import MOVED, split_tables
-from fstmorph.learn.rules.tries import Branch, EdgeTries, Line, Opening, Tracker, longest_suffix, without_repeats
+from fstmorph.learn.rules.tries import Branch, EdgeTries, Line, Opening, Tracker, longest_suffix
 
 LONGEST_ENDING = 6
 # What a lemma of another harmony counts for, and what the shorter ending's choice does.
@@ -43,7 +43,7 @@ def distil_cells(tables: Sequence[Table], alphabet: Alphabet) -> list[EdgeTries]
     return [
         EdgeTries(
             {"": Opening(0, (Branch(max(heads[tags], key=heads[tags].__getitem__, default=""), 0),))},
-            [tuple(without_repeats(_endings(tags, found, state)) for state in range(tracker.state_count))],
+            [tuple(_endings(tags, found, state) for state in range(tracker.state_count))],
             tracker,
         )
         for tags, found in labels.items()
@@ -54,11 +54,15 @@ def _endings(tags: Tags, labels: Sequence[_Label], state: int) -> dict[str, tupl
     votes: dict[str, dict[tuple[int, str], float]] = defaultdict(lambda: defaultdict(float))
     votes[""][0, ""] = 0.0
     for lemma, own_state, strip, add in labels:
-        for length in range(strip, min(len(lemma), LONGEST_ENDING) + 1):
-            votes[lemma[len(lemma) - length :]][strip, add] += 1 if own_state == state else OTHER_HARMONY
+        change, vote = (strip, add), 1 if own_state == state else OTHER_HARMONY
+        for start in range(len(lemma) - strip, max(len(lemma) - LONGEST_ENDING, 0) - 1, -1):
+            votes[lemma[start:]][change] += vote
     chosen: dict[str, tuple[int, str]] = {}
     for ending in sorted(votes, key=len):
-        if ending:
-            votes[ending][chosen[longest_suffix(ending, chosen)]] += INHERITED
-        chosen[ending] = max(votes[ending], key=votes[ending].__getitem__)
+        own = votes[ending]
+        inherited = chosen[longest_suffix(ending, chosen)] if ending else None
+        if inherited:
+            own[inherited] += INHERITED
+        if (best := max(own, key=own.__getitem__)) != inherited:
+            chosen[ending] = best
     return {ending: (Line(strip, add, tags, 0.0),) for ending, (strip, add) in chosen.items()}

@@ -2,6 +2,7 @@
 
 The feature (ends in `ung`, PL) has weights for "insert e" and "stop", and none for the other fifty letters.
 A feature is known by a 64-bit hash of what it tests, and gets its weights when it first meets an error.
+Features that differ only in their tags are a family, and most families that a new word calls up have no weights at all.
 """
 
 import cython
@@ -13,6 +14,8 @@ from cython.cimports.libc.stdlib import calloc, free, realloc
 # AdaGrad starts as if it had seen this much error, or it would favour rare features over common ones.
 INERTIA = cython.declare(cython.float, 20)
 NEGLIGIBLE = 0.01
+# The bits of a key above this one are those of its family.
+FAMILY = cython.declare(cython.int, 43)
 
 
 def mix(first: cython.ulonglong, second: cython.ulonglong) -> cython.ulonglong:
@@ -20,32 +23,45 @@ def mix(first: cython.ulonglong, second: cython.ulonglong) -> cython.ulonglong:
     return (first ^ (first >> 32)) * cython.cast(cython.ulonglong, 0x2545F4914F6CDD1D)
 
 
+def member(family: cython.ulonglong, tags: cython.ulonglong) -> cython.ulonglong:
+    return family ^ (mix(family, tags) >> (64 - FAMILY))
+
+
 class Weights:
     def __cinit__(self) -> None:
         self.mask = self.capacity = 1023
         self.slots = cython.cast(cython.pointer(Slot), calloc(self.mask + 1, cython.sizeof(Slot)))
         self.pool = cython.cast(cython.pointer(Weight), calloc(self.capacity, cython.sizeof(Weight)))
-        if self.slots == cython.NULL or self.pool == cython.NULL:
+        self.families = cython.cast(cython.p_uchar, calloc(1 << (64 - FAMILY - 3), 1))
+        if self.slots == cython.NULL or self.pool == cython.NULL or self.families == cython.NULL:
             raise MemoryError
 
     def __dealloc__(self) -> None:
         free(self.slots)
         free(self.pool)
+        free(self.families)
+
+    def may_have(self, family: cython.ulonglong) -> cython.bint:
+        return self.families[family >> (FAMILY + 3)] >> (family >> FAMILY & 7) & 1
 
     def slot(self, key: cython.ulonglong) -> cython.pointer(Slot):
         """The feature's slot, or the empty one where it would go."""
-        at: cython.ulonglong = (key >> 24) & self.mask
+        at: cython.ulonglong = key & self.mask
         while self.slots[at].size and self.slots[at].key != key:
             at = (at + 1) & self.mask
         return self.slots + at
+
+    def touch(self, keys: cython.p_ulonglong, count: cython.int) -> cython.void:
+        """Touching all the slots first lets the processor wait for many cache misses at once."""
+        n: cython.int
+        for n in range(count):
+            self.touched += self.pool[self.slots[keys[n] & self.mask].start].label
 
     def add_to(self, keys: cython.p_ulonglong, count: cython.int, scores: cython.p_float) -> cython.void:
         """Add the features' weights to the scores of their labels."""
         n: cython.int
         i: cython.int
-        # Touching all the slots first lets the processor wait for many cache misses at once.
-        for n in range(count):
-            self.touched += self.pool[self.slots[(keys[n] >> 24) & self.mask].start].label
+        self.touch(keys, count)
         for n in range(count):
             slot = self.slot(keys[n])
             weights = self.pool + slot.start
@@ -89,6 +105,7 @@ class Weights:
             free(old)
         slot = self.slot(key)
         self.feature_count += not slot.size
+        self.families[key >> (FAMILY + 3)] |= 1 << (key >> FAMILY & 7)
         slot.key = key
         return slot
 

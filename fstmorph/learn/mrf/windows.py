@@ -13,6 +13,7 @@ ATOMS = """
     inserted lemma left_shape right_shape rest_shape shape1 out_shape2 out_shape3 inserted_shape vowel vowels2
     source_vowels next_vowel final_vowel harmony position at_end to_end from_start syllables_before
     syllables_after words_before words_after deleting written last_change doubled capital end4
+    right5 next_harmony out_pattern doubled_next next_shape
 """.split()  # noqa: SIM905
 LONGEST_REST = cython.declare(cython.int, 7)
 
@@ -30,9 +31,6 @@ def describe(edit: Edit, alphabet: Alphabet, atoms: cython.p_ulonglong) -> cytho
     word_start: cython.int = start
     while word_start and source[word_start - 1] != " ":
         word_start -= 1
-    telling: cython.int = size - 1
-    while telling >= 0 and alphabet.kind(output[telling]) < 2:
-        telling -= 1
     near_end: cython.bint = word_end - at <= LONGEST_REST
     atoms[0] = span(source, start - 1, start)  # left1
     atoms[1] = span(source, start - 2, start)  # left2
@@ -65,7 +63,7 @@ def describe(edit: Edit, alphabet: Alphabet, atoms: cython.p_ulonglong) -> cytho
     atoms[28] = vowels(source, start - 1, -1, 2, alphabet)  # source_vowels
     atoms[29] = vowels(source, at, 1, 1, alphabet)  # next_vowel
     atoms[30] = vowels(source, word_end - 1, -1, 1, alphabet)  # final_vowel
-    atoms[31] = alphabet.kind(output[telling]) if telling >= 0 else 0  # harmony
+    atoms[31] = harmony(output, size - 1, -1, alphabet)  # harmony
     atoms[32] = at  # position
     atoms[33] = 2 if at == word_end else start == word_start  # at_end
     atoms[34] = min(word_end - at, LONGEST_REST)  # to_end
@@ -80,6 +78,11 @@ def describe(edit: Edit, alphabet: Alphabet, atoms: cython.p_ulonglong) -> cytho
     atoms[43] = 0 < at < len(source) and source[at] == source[at - 1]  # doubled
     atoms[44] = len(source) > 0 and source[0].isupper()  # capital
     atoms[45] = span(source, word_end - 4, word_end)  # end4
+    atoms[46] = span(source, at, at + 5)  # right5
+    atoms[47] = harmony(source, start, 1, alphabet)  # next_harmony
+    atoms[48] = shapes(output, size - 3, size, alphabet, False)  # out_pattern
+    atoms[49] = at + 1 < len(source) and source[at] == source[at + 1]  # doubled_next
+    atoms[50] = shapes(source, at, at + 1, alphabet, False)  # next_shape
 
 
 def shapes(
@@ -104,6 +107,15 @@ def vowels(text: str, start: cython.int, step: cython.int, count: cython.int, al
             count -= 1
         start += step
     return key
+
+
+def harmony(text: str, start: cython.int, step: cython.int, alphabet: Alphabet) -> cython.int:
+    """The side of the nearest vowel in one direction that is not neutral, or 0."""
+    while 0 <= start < len(text):
+        if alphabet.kind(text[start]) > 1:
+            return alphabet.kind(text[start])
+        start += step
+    return 0
 
 
 def syllables(text: str, start: cython.int, end: cython.int, alphabet: Alphabet) -> cython.int:

@@ -12,13 +12,14 @@ from typing import NamedTuple
 
 from fstmorph.core.tables import Table
 from fstmorph.core.tags import Tags
-from fstmorph.learn.mrf.edges import Edges, edges_of
+from fstmorph.learn.mrf.edges import Edges, lemma_endings
+from fstmorph.learn.mrf.links import Links
 
 # How much a table whose vowel stays says about the edges of one whose vowel changes, and about those like itself.
 UNSHOWN, SAME_VOWEL = 0.02, 0.3
 # Any vowel counts as seen this often, and all the unseen ones together as often as the second number.
 EACH_VOWEL, ALL_VOWELS = 0.15, 2.0
-MOST_FOR_ENDINGS, USUAL_ENDING = 50, 0.1
+USUAL_ENDING = 0.1
 _DOUBLE = re.compile(r"(.)(?=\1)")
 
 
@@ -30,8 +31,8 @@ class _Habits(NamedTuple):
 
 
 class Apophony:
-    def __init__(self, words: Iterable[str], vowels: str) -> None:
-        self._vowels = vowels
+    def __init__(self, words: Iterable[str], links: Links) -> None:
+        self._edges_of, vowels = links.edges_of, links.alphabet.vowels
         self._runs = re.compile(f"[{re.escape(vowels)}]+" if vowels else "(?!)")
         self._by_outline: dict[str, list[str]] = defaultdict(list)
         for word in sorted(words):
@@ -41,10 +42,7 @@ class Apophony:
     def learn_from(self, tables: Sequence[Table]) -> None:
         self._tables = tables
         self._habits = cache(self._learn_habits)
-        endings = Counter(
-            max((edges_of(table.lemma, forms[0], self._vowels).old_tail for forms in table.cells.values()), key=len)
-            for table in tables[:MOST_FOR_ENDINGS]
-        )
+        endings = Counter(lemma_endings(tables))
         self._endings = ["", *(ending for ending, count in endings.items() if count >= USUAL_ENDING * endings.total())]
 
     def forms(self, lemma: str, tags: Tags) -> dict[str, float]:
@@ -74,7 +72,7 @@ class Apophony:
 
     def _learn_habits(self, tags: Tags) -> _Habits:
         pairs = [(table.lemma, table.cells[tags][0]) for table in self._tables if tags in table.cells]
-        kinds = Counter(edges_of(*pair, self._vowels) for pair in pairs)
+        kinds = Counter(self._edges_of(*pair) for pair in pairs)
         heads: Counter[tuple[str, str]] = Counter()
         for edges, count in kinds.items():
             heads[edges.old_head, edges.head] += count
@@ -89,7 +87,7 @@ class Apophony:
         new_vowels = Counter(
             run
             for lemma, form in pairs
-            if edges_of(lemma, form, self._vowels).changes_vowel
+            if self._edges_of(lemma, form).changes_vowel
             for run in dict.fromkeys(self._runs.findall(form))
             if run not in self._runs.findall(lemma)
         )

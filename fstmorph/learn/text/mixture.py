@@ -12,11 +12,9 @@ from typing import NamedTuple
 
 from fstmorph.core.tables import Table
 from fstmorph.core.tags import Tags
-from fstmorph.learn.mrf.edges import edges_of
 from fstmorph.learn.mrf.factors import examples_of, train_transducers
 from fstmorph.learn.mrf.fillings import Filler, Filling, Vocabulary, without_clashes
 from fstmorph.learn.mrf.links import LEMMA, Links
-from fstmorph.learn.mrf.phonotactics import Phonotactics
 from fstmorph.learn.mrf.transducer import learn_alphabet
 from fstmorph.learn.mrf.zones import Kind, Zone, find_zones
 from fstmorph.learn.text.apophony import Apophony
@@ -54,14 +52,15 @@ class Found(NamedTuple):
     seen: list[str]
     # The seen cells that have enough of their word's tokens for the word to be evidence of them.
     shown: list[Tags]
+    # Whether the text overruled a prediction.
+    corrected: bool = False
 
 
 class Mixture:
     def __init__(self, seeds: Sequence[Table], kinds: Sequence[Kind], words: Words) -> None:
         self._seeds, self._kinds, self._words = seeds, kinds, words
-        alphabet = learn_alphabet(examples_of(seeds))
-        self._apophony = Apophony(words.counts, alphabet.vowels)
-        self._seed_links = Links(seeds, alphabet)
+        self._seed_links = Links(seeds, learn_alphabet(examples_of(seeds)))
+        self._apophony = Apophony(words.counts, self._seed_links)
 
     def start(self, listed: Iterable[tuple[str, int]]) -> list[Found]:
         """The listed lemmas, each with the number of its kind, and those that the text suggests."""
@@ -80,8 +79,7 @@ class Mixture:
         tables = self.teaching_tables(before)
         (transducer,) = train_transducers(examples_of(tables)[:MOST_FORMS], most=1)
         links = Links(tables[: max(len(self._seeds), MOST_IN_LINKS)], transducer.alphabet)
-        listed = (entry.lemma for entry in before if entry.listed)
-        filler = Filler(transducer, links, Phonotactics(self._seeds, listed, transducer.alphabet.vowels))
+        filler = Filler(transducer, links, self._seeds, (entry.lemma for entry in before if entry.listed))
         self._apophony.learn_from(tables)
         shares = self._cell_shares(tables)
         layouts = [find_zones(kind.cells, self._seed_links, shares) for kind in self._kinds]
@@ -102,7 +100,8 @@ class Mixture:
                 forms = lexeme.table()
                 seen = [form for form in dict.fromkeys(forms.values()) if 2 * lexeme.owned.get(form, 0) >= SWEEPS]
                 forms = {tags: forms[tags] for tags in self._kinds[entry.kind].cells}
-                after.append(entry._replace(forms=forms, seen=seen, shown=lexeme.shown(seen)))
+                corrected = lexeme.best() != [fillings[0] for fillings in lexeme.fillings]
+                after.append(entry._replace(forms=forms, seen=seen, shown=lexeme.shown(seen), corrected=corrected))
         return after
 
     def teaching_tables(self, found: Sequence[Found]) -> list[Table]:
@@ -112,13 +111,13 @@ class Mixture:
         return [*self._seeds, *map(self._lesson, shown)]
 
     def _lesson(self, entry: Found) -> Table:
-        """The seen cells of a lexeme with a new vowel, and all the cells of any other.
+        """The seen cells of a lexeme that was corrected or has a new vowel, and all the cells of any other.
 
         The subjunctive `verlöre` shows in a text, while `agierte` hides behind the indicative. Seen cells alone would
         teach that all subjunctives change their vowel.
         """
-        vowels = self._seed_links.alphabet.vowels
-        irregular = any(edges_of(entry.lemma, form, vowels).changes_vowel for form in entry.seen)
+        edges_of = partial(self._seed_links.edges_of, entry.lemma)
+        irregular = entry.corrected or any(edges_of(form).changes_vowel for form in entry.seen)
         return Table(entry.lemma, {tags: (entry.forms[tags],) for tags in (entry.shown if irregular else entry.forms)})
 
     def _seeds_of(self, kind: Kind) -> list[Table]:

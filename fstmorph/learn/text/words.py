@@ -22,6 +22,8 @@ UNIVERSAL_TAGS = {
 MOST_FOR_SPELLING = 30_000
 # In nats. Spellings are related in more ways than inflection, so a long word is less of a coincidence than it seems.
 LEAST_SURPRISE, MOST_SURPRISE = 0.5, 2.5
+# In a text with fewer different words than this, a coincidence is rarer in proportion.
+AMPLE_WORDS = 2000
 
 
 class Words:
@@ -49,7 +51,8 @@ class Words:
         """-ln of the chance that the text would have this spelling as a word of no lexeme."""
         if word not in self._surprises:
             chance = self._spelling.log_probability(word) + log(len(self.counts))
-            self._surprises[word] = min(max(-chance, LEAST_SURPRISE), MOST_SURPRISE)
+            brevity = max(log(AMPLE_WORDS / len(self.counts)), 0)
+            self._surprises[word] = min(max(-chance, LEAST_SURPRISE), MOST_SURPRISE) + brevity
         return self._surprises[word]
 
     @cached_property
