@@ -26,7 +26,7 @@ with atheris.instrument_imports(include=[f"fstmorph.{name}" for name in READERS]
 
     from fstmorph.core import formats, sound_weights
     from fstmorph.errors import InputError, ModelError
-    from fstmorph.integrations.annotator import Annotator
+    from fstmorph.integrations.annotator import Annotator, brackets, cells_of
     from fstmorph.integrations.conllu import Filler, whole_sentences
     from fstmorph.integrations.running_text import Conllu
     from fstmorph.integrations.sentences import sentences as split_sentences
@@ -183,7 +183,7 @@ def _look_up(lookup: Lookup, word: str) -> None:
 
 def _annotate(annotator: Annotator, sentence: list[str]) -> None:
     found = annotator.words([(word, "", "") for word in sentence])
-    annotator.cells(found, annotator.lemmas(found, annotator.brackets(found))[1])
+    cells_of(found, annotator.particle_verbs(found, brackets(found)))
 
 
 @cache

@@ -6,9 +6,9 @@ model knows the verb with it.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable
 from functools import partial
-from itertools import compress
+from itertools import chain, compress
 
 import cython
 
@@ -40,6 +40,8 @@ _DISAGREEMENT = cython.declare(cython.Py_ssize_t, 100)
 Tagged = tuple[str, str, str]
 # The places of a verb and its particle, and whether a parser or the particle's class speaks for them.
 Link = tuple[int, int, bool]
+# The places of a verb and its particle, and their lemmas.
+ParticleVerb = tuple[int, int, str, str]
 
 
 @cython.final
@@ -53,6 +55,7 @@ class Word:
     cell: object
     cells: list
     kind: cython.char
+    lemma_hash: cython.ulonglong
 
 
 class Annotator:
@@ -83,52 +86,18 @@ class Annotator:
             found.append(word)
         return found
 
-    def brackets(self, words: list[Word]) -> list[Link]:
-        """Without a parse, a particle is looked for at the end of a finite verb's clause."""
-        links = []
-        verb: cython.Py_ssize_t = -1
-        place: cython.Py_ssize_t
-        for place in range(len(words) + 1):
-            kind: cython.char = _word(words, place).kind if place < len(words) else ord(".")
-            if kind == ord("V") and verb < 0:
-                verb = place
-            elif kind == ord("."):
-                if 0 <= verb < place - 1:
-                    last: Word = words[place - 1]
-                    if last.kind not in b"NSv" and last.text.islower():
-                        links.append((verb, place - 1, last.kind == ord("P")))
-                verb = -1
-        return links
-
-    def lemmas(self, words: list[Word], links: list[Link]) -> tuple[list[str], list[Link]]:
-        """The lemmas, and those of the links that proved to be particle verbs."""
-        lemmas = [_word(words, i).lemma for i in range(len(words))]
-        proven = []
+    def particle_verbs(self, words: list[Word], links: list[Link]) -> list[ParticleVerb]:
+        """Those of the links that the model bears out."""
+        found = []
         unsure = [link for link in links if not link[2]]
         # The last word of most clauses is no particle, so it is not trusted beyond the listed verbs.
-        joined = [_word(words, place).text.lower() + lemmas[verb] for verb, place, _ in unsure]
+        joined = [_word(words, place).text.lower() + _word(words, verb).lemma for verb, place, _ in unsure]
         listed = compress(unsure, are_listed(self._model.tools.lookup, joined))
-        for verb, place, is_sure in sorted([*[link for link in links if link[2]], *listed]):
+        for verb, place, _ in chain([link for link in links if link[2]], listed):
             particle: str = _word(words, place).text.lower()
-            if lemma := self._joined[particle, lemmas[verb]]:
-                lemmas[verb], lemmas[place] = lemma, particle
-                proven.append((verb, place, is_sure))
-        return lemmas, proven
-
-    def cells(self, words: list[Word], particle_verbs: Iterable[Link]) -> list[Cell]:
-        cells: list = [_word(words, i).cell for i in range(len(words))]
-        kinds = bytes([_word(words, i).kind for i in range(len(words))])
-        for match in _AGREEING.finditer(kinds):
-            start, end = match.span()
-            _agree(words, start, end, cells)
-        for match in _AFTER_AUXILIARY.finditer(kinds):
-            verb = match.end() - 1
-            cells[verb] = _with("VerbForm=Part", cells[verb], words[verb])
-        for verb, particle, _ in particle_verbs:
-            cells[verb] = _with("VerbForm=Fin", cells[verb], words[verb])
-            if cells[particle].feats:  # Out of context it was taken for another word.
-                cells[particle] = Cell("ADV")
-        return cells
+            if lemma := self._joined[particle, _word(words, verb).lemma]:
+                found.append((verb, place, lemma, particle))
+        return found
 
     def _particle_verb(self, key: tuple[str, str]) -> str:
         """The joined lemma, if the model knows it as separable: `upset` is a verb, but not that of `set up`."""
@@ -145,6 +114,64 @@ class Annotator:
             return any(particle in form.text.split()[1:] for form in self._model.inflect(lemma))
         except ModelError:  # The analyser came without its generator.
             return False
+
+
+def brackets(words: list[Word]) -> list[Link]:
+    """Without a parse, a particle is looked for at the end of a finite verb's clause."""
+    links = []
+    verb: cython.Py_ssize_t = -1
+    place: cython.Py_ssize_t
+    for place in range(len(words) + 1):
+        kind: cython.char = _word(words, place).kind if place < len(words) else ord(".")
+        if kind == ord("V") and verb < 0:
+            verb = place
+        elif kind == ord("."):
+            if 0 <= verb < place - 1:
+                last: Word = words[place - 1]
+                if last.kind not in b"NSv" and last.text.islower():
+                    links.append((verb, place - 1, last.kind == ord("P")))
+            verb = -1
+    return links
+
+
+def lemmas_of(words: list[Word], particle_verbs: list[ParticleVerb]) -> list[str]:
+    lemmas = [_word(words, i).lemma for i in range(len(words))]
+    for verb, place, lemma, particle in particle_verbs:
+        lemmas[verb], lemmas[place] = lemma, particle
+    return lemmas
+
+
+def lemma_hashes_of(
+    words: list[Word], particle_verbs: list[ParticleVerb], hash_of: Callable[[str], int], is_lasting: bool
+) -> bytearray:
+    """Likewise, as eight bytes each. Each word keeps a hash that is lasting."""
+    found = bytearray(8 * len(words))
+    hashes: cython.p_ulonglong = cython.cast(cython.p_ulonglong, cython.cast(cython.p_char, found))
+    i: cython.Py_ssize_t
+    for i in range(len(words)):
+        word: Word = words[i]
+        hashes[i] = word.lemma_hash or hash_of(word.lemma)
+        if is_lasting:
+            word.lemma_hash = hashes[i]
+    for verb, place, lemma, particle in particle_verbs:
+        hashes[verb], hashes[place] = hash_of(lemma), hash_of(particle)
+    return found
+
+
+def cells_of(words: list[Word], particle_verbs: list[ParticleVerb]) -> list[Cell]:
+    cells: list = [_word(words, i).cell for i in range(len(words))]
+    kinds = bytes([_word(words, i).kind for i in range(len(words))])
+    for match in _AGREEING.finditer(kinds):
+        start, end = match.span()
+        _agree(words, start, end, cells)
+    for match in _AFTER_AUXILIARY.finditer(kinds):
+        verb = match.end() - 1
+        cells[verb] = _with("VerbForm=Part", cells[verb], words[verb])
+    for verb, particle, _, _ in particle_verbs:
+        cells[verb] = _with("VerbForm=Fin", cells[verb], words[verb])
+        if cells[particle].feats:  # Out of context it was taken for another word.
+            cells[particle] = Cell("ADV")
+    return cells
 
 
 def _choice(key: tuple[Shape, str, str]) -> tuple[int, list[Cell], int] | None:

@@ -9,7 +9,7 @@ from cython.cimports.fstmorph.runtime.buffer import Buffer
 from cython.cimports.libc.string import memset
 
 from fstmorph.errors import InputError
-from fstmorph.integrations.annotator import Annotator, Link, Word
+from fstmorph.integrations.annotator import Annotator, Link, Word, brackets, cells_of, lemmas_of
 from fstmorph.integrations.choice import Cell
 from fstmorph.integrations.memo import BatchMemo
 from fstmorph.runtime.analyser import Analyser
@@ -186,9 +186,9 @@ class Filler:
     def _annotate(self, rows: _Rows) -> tuple[list[str] | None, list[Cell] | None]:
         known, links = _from_parse(rows)
         words = self._words.each(rows.keys(known, not (self._overwrite and self._feats)))
-        links += [link for link in self._annotator.brackets(words) if rows.is_empty(link[0], DEPREL)]
-        lemmas, links = self._annotator.lemmas(words, links if self._join_particles else [])
-        return lemmas if self._lemmas else None, self._annotator.cells(words, links) if self._feats else None
+        links += [link for link in brackets(words) if rows.is_empty(link[0], DEPREL)]
+        verbs = self._annotator.particle_verbs(words, links) if self._join_particles else []
+        return lemmas_of(words, verbs) if self._lemmas else None, cells_of(words, verbs) if self._feats else None
 
     def _new_words(self, keys: list[bytes]) -> list[Word]:
         tagged = [key.decode().split("\t") for key in keys]

@@ -10,7 +10,7 @@ from cython.cimports.fstmorph.runtime.buffer import Buffer
 
 from fstmorph.core.tags import Tags
 from fstmorph.core.tiers import TIERS
-from fstmorph.integrations.annotator import Annotator, Word
+from fstmorph.integrations.annotator import Annotator, Word, brackets, cells_of, lemmas_of
 from fstmorph.integrations.choice import Cell, symbol_class
 from fstmorph.integrations.memo import BatchMemo, Memo
 from fstmorph.integrations.sentences import STOPS, tokens
@@ -45,8 +45,9 @@ class Conllu:
         stretches: list = self._stretches.each(" ".join([f"{text} " for _, text in sentences]).split(" "))
         stretch: tuple
         words = [word for stretch in stretches for word in stretch]
-        lemmas, links = self._annotator.lemmas(words, self._annotator.brackets(words) if self._join_particles else [])
-        columns: list = self._columns.each(self._annotator.cells(words, links))
+        verbs = self._annotator.particle_verbs(words, brackets(words)) if self._join_particles else []
+        lemmas: list = lemmas_of(words, verbs)
+        columns: list = self._columns.each(cells_of(words, verbs))
         out: Buffer = Buffer()
         remaining, stop = iter(stretches), self._stop
         place: cython.Py_ssize_t = 0

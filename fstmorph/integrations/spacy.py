@@ -5,7 +5,7 @@
 
 from struct import Struct
 
-from fstmorph.integrations.annotator import Annotator, Link, Word
+from fstmorph.integrations.annotator import Annotator, Link, Word, brackets, cells_of, lemma_hashes_of
 from fstmorph.integrations.extras import importing
 from fstmorph.integrations.memo import BatchMemo, Memo
 from fstmorph.integrations.models import Model, opened
@@ -17,7 +17,7 @@ with importing("spacy", "spacy"):
     from spacy.tokens import Doc, MorphAnalysis
     from spacy.vocab import Vocab
 
-_HASH, _KEY = Struct("Q"), Struct("3Q")
+_KEY = Struct("3Q")
 
 
 class Lemmatiser:
@@ -28,7 +28,6 @@ class Lemmatiser:
         self._vocab, self._morphology, self._particles = vocab, morphology, particles
         self._annotator = Annotator(self._settings[1])
         self._words = BatchMemo(self._new_words)
-        self._lemma_hashes = Memo(self._hash)
         self._morphs = Memo[str, MorphAnalysis](lambda feats: MorphAnalysis(vocab, feats or "_"))
 
     def __reduce__(self) -> tuple[type["Lemmatiser"], tuple]:
@@ -38,21 +37,18 @@ class Lemmatiser:
         array = np.ascontiguousarray(doc.to_array([ORTH, POS, MORPH]))
         # A token's three hashes make one key of bytes, which is far quicker to make and find than a tuple.
         words = self._words.each(array.view(f"V{_KEY.size}").ravel().tolist())
-        lemmas, links = self._annotator.lemmas(words, self._links(doc, words))
+        verbs = self._annotator.particle_verbs(words, self._links(doc, words))
         # A memory zone drops the strings that were added in it.
         in_zone = getattr(self._vocab, "in_memory_zone", False)
-        hashes = b"".join(map(self._hash if in_zone else self._lemma_hashes.__getitem__, lemmas))
+        hashes = lemma_hashes_of(words, verbs, self._vocab.strings.add, not in_zone)
         doc.from_array([LEMMA], np.frombuffer(hashes, np.uint64))  # type: ignore[arg-type]
         if self._morphology and not array[:, 2].all():
             # Here tokens are quicker: `from_array` would decode each token's FEATS to check them.
-            morphs, cells = self._morphs, self._annotator.cells(words, links)
+            morphs, cells = self._morphs, cells_of(words, verbs)
             for token, cell, has_own in zip(doc, cells, array[:, 2].tolist(), strict=True):
                 if not has_own:
                     token.morph = morphs[cell.feats]
         return doc
-
-    def _hash(self, lemma: str) -> bytes:
-        return _HASH.pack(self._vocab.strings.add(lemma))
 
     def _new_words(self, keys: list[bytes]) -> list[Word]:
         text = self._vocab.strings.__getitem__
@@ -66,7 +62,7 @@ class Lemmatiser:
     def _links(self, doc: Doc, words: list[Word]) -> list[Link]:
         if isinstance(self._particles, str) and doc.has_annotation("DEP"):
             return [(token.head.i, token.i, True) for token in doc if token.dep_ == self._particles]
-        return self._annotator.brackets(words) if self._particles else []
+        return brackets(words) if self._particles else []
 
 
 @Language.factory(

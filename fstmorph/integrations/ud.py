@@ -4,6 +4,7 @@
 `<pl>` in someone else's transducer are plurals too. A feature that UD has no name for is left out.
 """
 
+import sys
 from functools import lru_cache
 
 from fstmorph.core.tags import Tags
@@ -50,7 +51,8 @@ def convert(tags: Tags) -> tuple[str, str]:
         values.setdefault(feature, set()).add(value)
     features = {feature: ",".join(sorted(several)) for feature, several in values.items()}
     features = _unmarked(upos, features) | features
-    return upos, "|".join(f"{name}={features[name]}" for name in sorted(features, key=str.lower))
+    # FEATS are the key of several memos, which find the very same string quickest.
+    return upos, sys.intern("|".join(f"{name}={features[name]}" for name in sorted(features, key=str.lower)))
 
 
 def conflicts(feats: str, other: str) -> int:

@@ -17,7 +17,7 @@ from support import ENV, ROOT, run
 
 import fstmorph
 from fstmorph.integrations import fts5, memo, stemmers
-from fstmorph.integrations.annotator import Annotator
+from fstmorph.integrations.annotator import Annotator, cells_of, lemmas_of
 from fstmorph.integrations.sklearn import LemmaAnalyser
 
 WORDS = [
@@ -144,10 +144,9 @@ def test_fts5_offsets_are_those_of_the_tokens(model):
 
 def test_a_choice_made_for_one_word_holds_for_others_of_its_shape(model):
     tagged = [(word, upos, "") for word in WORDS for upos in ("", "NOUN", "VERB", "ADJ", "PROPN", "X")]
-    annotator = Annotator(model)
-    together, alone = annotator.words(tagged), [Annotator(model).words([one])[0] for one in tagged]
-    assert annotator.lemmas(together, []) == annotator.lemmas(alone, [])
-    assert annotator.cells(together, []) == annotator.cells(alone, [])
+    together, alone = Annotator(model).words(tagged), [Annotator(model).words([one])[0] for one in tagged]
+    assert lemmas_of(together, []) == lemmas_of(alone, [])
+    assert cells_of(together, []) == cells_of(alone, [])
 
 
 def test_eight_threads_answer_as_one_while_the_caches_start_afresh(toy, monkeypatch):
@@ -166,7 +165,7 @@ def test_eight_threads_answer_as_one_while_the_caches_start_afresh(toy, monkeypa
                 model.stem_words(words),
                 list(map(stemmer.stemWord, words)),
                 analyser(text),
-                annotator.cells(tagged, []),
+                cells_of(tagged, []),
             )
 
         with ThreadPoolExecutor(threads) as pool:

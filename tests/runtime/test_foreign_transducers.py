@@ -9,7 +9,7 @@ import pytest
 from support import fstmorph, hfst_lookup, lines, output, readings, refusal
 
 import fstmorph as package
-from fstmorph.integrations.annotator import Annotator
+from fstmorph.integrations.annotator import Annotator, lemmas_of
 
 pytestmark = pytest.mark.usefixtures("stock_tools")
 
@@ -127,7 +127,7 @@ def test_a_nul_copied_from_a_word_does_not_give_it_the_readings_of_another(tmp_p
     rows = ["0\t1\ta\ta", "1\t9\t@0@\t+N", "0\t2\ta\tb\t1", "2\t9\t@0@\t+V", "0\t3\tc\t<>", "3\t4\t@0@\t+N"]
     rows += ["4\t5\t@_IDENTITY_SYMBOL_@\t@_IDENTITY_SYMBOL_@", "5\t6\t@0@\t1", "6\t9\t@0@\t+V", "9"]
     annotator = Annotator(package.load(compiled(lines(rows), tmp_path / "t.hfstol")))
-    assert annotator.lemmas(annotator.words([("a", "VERB", ""), ("c\0", "VERB", "")]), [])[0] == ["b", "c\0"]
+    assert lemmas_of(annotator.words([("a", "VERB", ""), ("c\0", "VERB", "")]), []) == ["b", "c\0"]
 
 
 def test_a_word_whose_lemma_fits_but_whose_reading_is_too_long_keeps_its_spelling(tmp_path):
