@@ -11,19 +11,10 @@ from fstmorph.cli.options import MODEL_HELP, Commands, add_command
 from fstmorph.cli.reports import aligned, whole_number
 from fstmorph.core.formats import GENERATOR_FILE
 from fstmorph.core.tags import Tags, feature_symbol, parse_tags
-from fstmorph.core.tiers import BUILT, GUESSED, LISTED, NORMALISED, RESPELLED, SOUNDS_LIKE, TIERS
+from fstmorph.core.tiers import GUESSED, RESPELLED, TIERS
 
 if TYPE_CHECKING:
     from fstmorph.learn.rules.record import Explainer, Support
-
-MEANINGS = {
-    LISTED.name: "the lexicon has this word",
-    RESPELLED.name: "the lexicon has this word in another spelling",
-    BUILT.name: "a compound or derivation of listed words",
-    NORMALISED.name: "the model knows this word in its modern spelling",
-    SOUNDS_LIKE.name: "the lexicon has a word that sounds like this",
-    GUESSED.name: "the lexicon lacks this word, so rules were applied",
-}
 
 
 def register(commands: Commands) -> None:
@@ -74,7 +65,7 @@ class _Reporter:
         return text
 
     def _heading(self, query: str, tier: str, count: int) -> str:
-        meaning = f", {tier} ({MEANINGS[tier]})" if tier in MEANINGS else f", {tier}" * bool(tier)
+        meaning = f", {tier} ({TIERS[tier].meaning})" if tier in TIERS else f", {tier}" * bool(tier)
         shown = f"best {self._top} of {count} answers" if count > self._top else _counted(count, "answer")
         return f"{query}: {shown}{meaning}\n"
 

@@ -34,8 +34,8 @@ class Child(Generic[Result]):
         except (EOFError, OSError):
             self._process.join()
             raise BuildError(
-                f"A step of the build ended with status {self._process.exitcode}. "
-                "If HFST printed no reason above, the machine may have run out of memory."
+                f"A child process ended with status {self._process.exitcode}. "
+                "If no reason is printed above, the machine may have run out of memory."
             ) from None
         finally:
             self._answer.close()

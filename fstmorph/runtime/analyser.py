@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from fstmorph.core.analysis import Analysis, Form, Token
 from fstmorph.core.tags import Tags, parse_tags
 from fstmorph.runtime.locations import locate
-from fstmorph.runtime.tools import Tools, Transducers
 
 if TYPE_CHECKING:
     from fstmorph.runtime.lemmas import Lemmatiser
@@ -27,6 +26,9 @@ class Analyser:
     """
 
     def __init__(self, model: str | os.PathLike[str]) -> None:
+        # Commands that look nothing up, such as `search`, start sooner without the compiled modules.
+        from fstmorph.runtime.tools import Tools, Transducers
+
         path = locate(model)
         self.path = path.absolute()
         self.tools = Tools(Transducers(path))

@@ -7,6 +7,7 @@ from pathlib import Path
 from starlette.responses import Response, StreamingResponse
 
 from fstmorph.core.formats import GENERATOR_FILE, PHONETISER_FILE
+from fstmorph.core.tiers import TIERS
 from fstmorph.errors import InputError
 from fstmorph.runtime.analyser import Analyser
 from fstmorph.search.corpus import Corpus
@@ -39,6 +40,7 @@ class Api:
         return {
             "model": self._model.path.name,
             "tiers": [tier.tier for tier in tools.lookup.tiers],
+            "meanings": {name: tier.meaning for name, tier in TIERS.items()},
             "generates": bool(tools.cascade(GENERATOR_FILE)),
             "phonetises": bool(tools.cascade(PHONETISER_FILE)),
             "gold": self._gold.path.name,

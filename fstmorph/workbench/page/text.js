@@ -2,18 +2,10 @@
 
 import { badge, byId, cell, element, emptiness, fill, latestOnly, link, literal, morphs, number, post, showFault, table } from "./common.js";
 
-const MEANINGS = {
-  listed: "The lexicon has this word.",
-  respelled: "The lexicon has this word in another spelling.",
-  built: "A compound or derivation of listed words.",
-  normalised: "The model knows this word in its modern spelling.",
-  soundslike: "The lexicon has a word that sounds like this.",
-  guessed: "The lexicon lacks this word, so rules were applied.",
-  unknown: "No tier has a reading.",
-};
 const field = byId("text-view").querySelector("textarea");
 const latest = latestOnly();
 const tierOf = (word) => word.readings[0]?.tier ?? "unknown";
+const sentence = (words) => `${words[0].toUpperCase()}${words.slice(1)}.`;
 let build, timer;
 
 field.value = sessionStorage.text ?? "";
@@ -36,7 +28,7 @@ async function analyse() {
   // Offsets count code points.
   const characters = Array.from(text);
   const lines = [[]];
-  const tiers = new Map(Object.keys(MEANINGS).map((tier) => [tier, 0]));
+  const tiers = new Map(Object.keys(build.meanings).map((tier) => [tier, 0]));
   let reached = 0;
   for (const token of [...tokens, { start: characters.length }]) {
     characters.slice(reached, token.start).join("").split(/\n+/).forEach((gap, place) => {
@@ -78,7 +70,7 @@ function describe(token, word) {
   byId("word").hidden = false;
   fill(byId("word"),
     element("h2", {}, element("bdi", {}, token.word), " ", badge(tierOf(word))),
-    element("p", { class: "faint" }, MEANINGS[tierOf(word)]),
+    element("p", { class: "faint" }, sentence(build.meanings[tierOf(word)] ?? "no tier has a reading")),
     element("dl", {},
       fact("Morphs", morphs(word.morphs)),
       parts.length > 0 && fact("Parts", parts.map((part) => part.text).join(" + ")),
