@@ -18,6 +18,9 @@ CHUNK_BYTES = cython.declare(cython.Py_ssize_t, 1 << 15)
 # Between rounds there is only one thread, so the cache can be emptied and Ctrl-C is heard.
 ROUND_CHUNKS = cython.declare(cython.Py_ssize_t, 1 << 7)
 
+# Its number, a text, and its start and end in that.
+Chunk = tuple[int, bytes, int, int]
+
 
 class Stemmer:
     """For one thread. Text is UTF-8, and any invalid byte passes through."""
@@ -29,31 +32,39 @@ class Stemmer:
         self._second: _ChunkStemmer | None = None
 
     def stem_bytes(self, text: bytes) -> bytes:
-        padded = text + b" " * PADDING
-        stemmed: list[bytes] = []
-        start: cython.Py_ssize_t = 0
-        while start <= len(text):
-            chunks: list[tuple[int, int, int]] = []
-            while start <= len(text) and len(chunks) < ROUND_CHUNKS:
-                end: cython.Py_ssize_t = min(start + CHUNK_BYTES, len(text))
-                end += stretch_length(cython.cast(cython.p_const_uchar, padded) + end) + 1
-                chunks.append((len(stemmed), start, end))
-                stemmed.append(b"")
-                start = end
-            self._stem_round(padded, chunks, stemmed)
-        # The last chunk ends in the first space of the padding.
+        chunks = _chunks(text)
+        stemmed = [b""] * len(chunks)
+        for first in range(0, len(chunks), ROUND_CHUNKS):
+            self._stem_round(chunks[first : first + ROUND_CHUNKS], stemmed)
         stemmed.append(stemmed.pop().removesuffix(b" "))
         return b"".join(stemmed)
 
-    def _stem_round(self, text: bytes, chunks: list[tuple[int, int, int]], stemmed: list[bytes]) -> None:
+    def _stem_round(self, chunks: list[Chunk], stemmed: list[bytes]) -> None:
         cache: Cache = cython.cast(Tokeniser, self.tokeniser).cache
         cache.make_room()
-        work = text, iter(chunks), stemmed
+        work = iter(chunks), stemmed
         if len(chunks) == 1:
             self._first.stem_chunks(*work)
             return
         self._second = self._second or _ChunkStemmer(Tokeniser(self._halves.spare, cache))
         in_two_threads(partial(self._first.stem_chunks, *work), partial(self._second.stem_chunks, *work))
+
+
+@cython.cfunc
+def _chunks(text: bytes) -> list[Chunk]:
+    """Each ends in a space and has padding behind it. Only the last is copied for that, and gets one space more."""
+    chunks: list[Chunk] = []
+    start: cython.Py_ssize_t = 0
+    last_end: cython.Py_ssize_t = len(text) - PADDING
+    while start + CHUNK_BYTES < last_end:
+        end: cython.Py_ssize_t = start + CHUNK_BYTES
+        end += stretch_length(cython.cast(cython.p_const_uchar, text) + end) + 1
+        if end > last_end:
+            break
+        chunks.append((len(chunks), text, start, end))
+        start = end
+    chunks.append((len(chunks), text[start:] + b" " * PADDING, 0, len(text) - start + 1))
+    return chunks
 
 
 @cython.final
@@ -68,12 +79,12 @@ class _ChunkStemmer:
         self.tokeniser = tokeniser
         self.draft, self.gaps, self.out = Buffer(), Buffer(), Buffer()
 
-    def stem_chunks(self, padded: bytes, chunks: Iterator[tuple[int, int, int]], stemmed: list[bytes]) -> None:
-        """Each chunk is its place in `stemmed`, and its start and end in the text."""
-        text: cython.p_const_uchar = padded
+    def stem_chunks(self, chunks: Iterator[Chunk], stemmed: list[bytes]) -> None:
+        source: bytes
         start: cython.Py_ssize_t
         end: cython.Py_ssize_t
-        for place, start, end in chunks:
+        for place, source, start, end in chunks:
+            text: cython.p_const_uchar = source
             with cython.nogil:
                 self.draft.size = self.gaps.size = self.out.size = 0
                 self.tokeniser.cache.translate(text + start, text + end, self.draft, self.gaps)

@@ -37,16 +37,15 @@ def text_pieces(stream: BufferedIOBase, size: int = BLOCK_BYTES) -> Iterator[byt
     read = _reader(stream, size)
     held = b""
     while block := read(size):
-        held += block
-        match = _BEFORE_LAST_SPACE.match(held, len(held) - len(block))
-        if not match and len(held) > BLOCK_BYTES:
+        if match := _BEFORE_LAST_SPACE.match(block):
+            yield b"".join([held, memoryview(block)[: match.end()]])
+            held = block[match.end() :]
+        elif len(held := held + block) > BLOCK_BYTES:
             # Where an endless word must be cut, both halves are too long to have a lemma.
-            match = re.match(_BEFORE_LAST_BREAK, held) or re.compile(_BEFORE_LAST_CHARACTER).match(
-                held, _OVERLONG, len(held) - _OVERLONG
-            )
-        if match:
-            yield held[: match.end()]
-            held = held[match.end() :]
+            inside = held, _OVERLONG, len(held) - _OVERLONG
+            if match := re.match(_BEFORE_LAST_BREAK, held) or re.compile(_BEFORE_LAST_CHARACTER).match(*inside):
+                yield held[: match.end()]
+                held = held[match.end() :]
     if held:
         yield held
 
