@@ -126,8 +126,8 @@ def _resumed(progress: Path, fingerprint: str) -> tuple[int, list[Found]] | None
     try:
         theirs, done, rows = json.loads(progress.read_bytes())
         found = [
-            entry._replace(forms={tuple(tags): form for tags, form in entry.forms}, shown=[*map(tuple, entry.shown)])
-            for entry in map(Found._make, rows)
+            Found(lemma, kind, listed, {tuple(tags): form for tags, form in forms}, seen, [*map(tuple, shown)], changed)
+            for lemma, kind, listed, forms, seen, shown, changed in rows
         ]
     except (OSError, ValueError, TypeError):
         return None

@@ -58,8 +58,8 @@ class _Listing:
         self._kinds = Counter(patterns[lemma] for lemma, patterns in self._families)
         self._total = vocabulary.counts.total()
         affixes = Counter(affix for _, patterns in lexemes for found in patterns.values() for affix in found.affixes())
-        # A plus would end the tag, and brackets and semicolons have a meaning in lists of tags.
         most = min(MOST_AFFIX_TAGS, MOST_TAGS_TIMES_WORDS // len(vocabulary.words))
+        # A plus would end the tag, and brackets and semicolons have a meaning in lists of tags.
         tagged = {affix for affix, _ in affixes.most_common(most) if not set(affix) & set("+;()@ ")}
         self._tags = cache(lambda found: tuple(affix if affix in tagged else RARE_AFFIX for affix in found.affixes()))
         # Of `Essen` and `essen`, the commoner stands for the class.

@@ -44,6 +44,14 @@ def test_a_known_cell_draws_the_others_into_its_class(past, participle):
     assert rhymes.weigh({LEMMA: "winken", HE_DID: past}, DONE, [participle])[0] > alone
 
 
+def test_under_harmony_the_last_vowel_outweighs_the_rhyme():
+    words = {"ü": "gül süt gün yüz", "i": "dil diş iz bin", "u": "pul kuş tuz un"}
+    tables = [Table(word, {DONE: (word + vowel,)}) for vowel, some in words.items() for word in some.split()]
+    rhymes = Rhymes(Links(tables, learn_alphabet(examples_of(tables))))
+    front, rounded = rhymes.weigh({LEMMA: "düş"}, DONE, ["düşi", "düşü"])
+    assert rounded > front
+
+
 def test_listed_lemmas_show_which_runs_of_sounds_are_avoided():
     def surplus(lemmas):
         oddness = Phonotactics(sample_words(TABLES, lemmas), VOWELS).oddness

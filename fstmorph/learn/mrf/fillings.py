@@ -129,9 +129,10 @@ class Filler:
         precedents = self.links.ballot({LEMMA: lemma}, LEMMA, tags).shares
         forms = list(found | {form: share for form, share in precedents.items() if share >= LEAST_VOTE})
         weights = dict.fromkeys(forms or [lemma], 0.0)
-        for form, rhyme in zip(forms, self._rhymes.weigh(known, tags, forms), strict=True) if len(forms) > 1 else ():
-            edits = log((found.get(form) or self._transducer.probability(lemma, tags, form)) + IMPOSSIBLE)
-            weights[form] = TRANSDUCER * edits + rhyme - UNHEARD * (form not in precedents)
+        if len(forms) > 1:
+            for form, rhyme in zip(forms, self._rhymes.weigh(known, tags, forms), strict=True):
+                edits = log((found.get(form) or self._transducer.probability(lemma, tags, form)) + IMPOSSIBLE)
+                weights[form] = TRANSDUCER * edits + rhyme - UNHEARD * (form not in precedents)
         firm = {form: FIRMNESS * weight for form, weight in self._pronounceable(lemma, weights).items()}
         return self._rhymes.in_class(known, tags, probabilities(firm))
 

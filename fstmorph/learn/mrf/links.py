@@ -141,6 +141,7 @@ class Links:
 
     @cached_property
     def _ending_vowels(self) -> int:
+        """How many of its last vowels the lemma may lose in three tables of four."""
         counts = [len(vowel_runs(ending, self.alphabet.vowels)) for ending in lemma_endings(self._tables)]
         return max(sorted(counts)[len(counts) // 4], 1) if counts else 1
 

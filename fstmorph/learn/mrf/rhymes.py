@@ -6,7 +6,7 @@ two seeds outvote forty in favour of `landete`, while a rhyme whose tables disag
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
 from math import log
 
@@ -21,12 +21,15 @@ UNSEEN_CHANGE, LEAST = 0.02, 1e-4
 RHYME, AGREEMENT = 0.3, 0.15
 # A class is small if it has at most this share of the tables.
 SMALL_CLASS = 0.25
+# Rhymes begin with the last vowel if it tells so many times more than the last letter.
+HARMONY = 1.2
 
 
 class Rhymes:
     def __init__(self, links: Links) -> None:
         self._links, self._sounds = links, Sounds(links.alphabet.vowels)
         self._changes = cache(self._find_changes)
+        self._has_harmony = cache(self._find_harmony)
         self._by_rhyme = cache(self._tally)
         self._beside = cache(self._tally_beside)
         self._rhymes = lru_cache(maxsize=1024)(self._find_rhymes)
@@ -36,7 +39,7 @@ class Rhymes:
         lemma, tallies = known[LEMMA], self._by_rhyme(target)
         changes = [self._change(lemma, form) for form in forms]
         chances, tables_before = [UNSEEN_CHANGE] * len(forms), 0
-        for rhyme in self._rhymes(lemma):
+        for rhyme in self._rhymes(lemma, self._has_harmony(target)):
             if (tally := tallies.get(rhyme)) is None:
                 break
             # A longer rhyme that leaves the same tables says nothing new.
@@ -56,6 +59,8 @@ class Rhymes:
         The few tables that go like `spedisco` all go on like `spedisce`, whatever the lemma suggests.
         """
         lemma, changes = known[LEMMA], self._changes(target)
+        if len(known) == 1:
+            return dict(chances)
         rows = list(changes)
         for tags, form in known.items():
             if tags != LEMMA:
@@ -63,8 +68,7 @@ class Rhymes:
                 rows = [row for row in rows if theirs.get(row) == own]
         if not rows or len(rows) > SMALL_CLASS * len(changes) or len({changes[row] for row in rows}) > 1:
             return dict(chances)
-        fitting = {form: p for form, p in chances.items() if self._change(lemma, form) == changes[rows[0]]}
-        fitting = normalised(fitting)
+        fitting = normalised({form: p for form, p in chances.items() if self._change(lemma, form) == changes[rows[0]]})
         return normalised({form: p + len(rows) * fitting.get(form, 0) for form, p in chances.items()})
 
     def _lift(self, source: Tags, its_change: int, target: Tags, change: int) -> float:
@@ -78,12 +82,26 @@ class Rhymes:
         edges = self._links.edges_of(lemma, form)
         return letters_code(form[len(edges.head) :]) - letters_code(lemma[len(edges.old_head) :])
 
-    def _find_rhymes(self, lemma: str) -> list[str]:
+    def _find_harmony(self, tags: Tags) -> bool:
+        """Whether the last vowel tells more of this cell's change than the last letter does, as in `gül`, `gülü`."""
+        lemmas = self._links.forms(LEMMA)
+
+        def agreement(key: Callable[[str], str]) -> float:
+            keyed = [(key(lemmas[row]), change) for row, change in self._changes(tags).items()]
+            alike, groups = Counter(keyed), Counter(key for key, _ in keyed)
+            return sum((alike[pair] - 1) / groups[pair[0]] for pair in keyed)
+
+        return agreement(self._last_vowel) > HARMONY * agreement(lambda lemma: self._sounds.groups(lemma[-1:]))
+
+    def _last_vowel(self, lemma: str) -> str:
+        return next(filter(self._links.alphabet.vowels.__contains__, reversed(lemma)), "")
+
+    def _find_rhymes(self, lemma: str, harmony: bool) -> list[str]:
         """Ever longer ones. Each letter comes first as its group of sounds, marked by a newline, and then as itself."""
         rhymes, groups = [""], self._sounds.groups(lemma)
         for start in reversed(range(len(lemma))[-LONGEST_RHYME:]):
             rhymes += [f"{groups[start]}\n{lemma[start + 1 :]}", lemma[start:]]
-        return rhymes
+        return ["", *(f"{self._last_vowel(lemma)}\t{rhyme}" for rhyme in rhymes)] if harmony else rhymes
 
     def _find_changes(self, tags: Tags) -> dict[int, int]:
         lemmas = self._links.forms(LEMMA)
@@ -93,7 +111,7 @@ class Rhymes:
         lemmas = self._links.forms(LEMMA)
         tallies: dict[str, Counter[int]] = defaultdict(Counter)
         for row, change in self._changes(tags).items():
-            for rhyme in self._rhymes(lemmas[row]):
+            for rhyme in self._rhymes(lemmas[row], self._has_harmony(tags)):
                 tallies[rhyme][change] += 1
         return tallies
 

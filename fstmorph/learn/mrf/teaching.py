@@ -29,11 +29,10 @@ LONGEST_SPLICED = 50
 class Teacher:
     def __init__(self, tables: Sequence[Table], kinds: Sequence[Kind], lemmas: Iterable[str] = ()) -> None:
         """Lemmas without tables show which runs of sounds the language has."""
-        self._kinds = kinds
+        self._kinds, self._lemmas = kinds, lemmas
         examples = examples_of(tables)
         self.transducers = train_transducers(examples)
         self._field = Field(tables, edit_factor(self.transducers, examples), self.transducers[0].alphabet)
-        self._filler = Filler(self.transducers[0], self._field.links, tables, lemmas)
         self._zones: dict[int, list[Zone]] = {}
 
     def kind_of(self, lemma: str, features: Tags) -> int | None:
@@ -93,6 +92,10 @@ class Teacher:
             for lemma in chance.sample(kind.lemmas, min(count, len(kind.lemmas)))
             if (found := self.transducers[0].likeliest(lemma, tags, beam=1))
         ]
+
+    @cached_property
+    def _filler(self) -> Filler:
+        return Filler(self.transducers[0], self._field.links, self._field.tables, self._lemmas)
 
     @cached_property
     def _spellings(self) -> list[Spelling]:

@@ -84,11 +84,11 @@ def find_zones(cells: Sequence[Tags], links: Links, shares: Mapping[Tags, float]
     mistakes = cache(links.mistakes)
 
     @cache
-    def changes(tags: Tags) -> frozenset[tuple[int, bool]]:
-        """The rows with a new vowel, marked True, and those with a change at the head."""
+    def changes(tags: Tags) -> frozenset[tuple[int, str | None]]:
+        """The rows with a new vowel, marked None, and those with a change at the head, with the new head."""
         edges = links.edges(tags).items()
-        vowels = {(row, True) for row, edge in edges if edge.changes_vowel}
-        return frozenset(vowels | {(row, False) for row, edge in edges if edge.old_head or edge.head})
+        vowels = {(row, None) for row, edge in edges if edge.changes_vowel}
+        return frozenset(vowels | {(row, edge.head) for row, edge in edges if edge.old_head or edge.head})
 
     def follows(head: Tags, tags: Tags) -> bool:
         if overlap(changes(head), changes(tags)) < SAME_LEXEMES or (wrong := mistakes(head, tags)) is None:
