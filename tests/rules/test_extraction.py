@@ -59,3 +59,13 @@ def test_a_particle_joins_the_head_wherever_it_stands():
     split = split_tables([absetzen, *tables_of(separable, 20)])[0]
     assert split.head == Edge("ab", ("ab", f" ab{MOVED}", "abge"))
     assert split.tail == Edge("en", ("en", "te", "t"))
+
+
+def test_a_head_that_other_tables_have_mends_a_misleading_alignment():
+    denken = table("denken", V_NFIN="denken", V_PST="dachte", V_PTCP="gedacht")
+    split = split_tables([denken, *verbs()])[0]
+    assert (split.head, split.stem, split.tail) == (
+        Edge("", ("", "", "ge")),
+        "d",
+        Edge("enken", ("enken", "achte", "acht")),
+    )

@@ -7,11 +7,12 @@
 A particle that leaves the front for the end belongs to the head, so that all particles share their tails.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from math import log
 from typing import NamedTuple
 
+from fstmorph.core.align import shared_start
 from fstmorph.core.tables import Table
 from fstmorph.core.tags import Tags
 from fstmorph.learn.rules.extract import Rule, apply_rules, extract_rules
@@ -19,6 +20,8 @@ from fstmorph.progress import counted
 
 # In a head's replacement, a particle that is to follow the form comes first, and then this. No word contains it.
 MOVED = "\t"
+# A head that this share of the tables with the same cells have is tried on all of them.
+USUAL_HEAD = 0.1
 
 
 class Edge(NamedTuple):
@@ -74,6 +77,7 @@ def split_tables(tables: Sequence[Table]) -> list[Split]:
                     for head, tail in _ways_to_split(table.lemma, forms)
                 ]
             )
+    _add_usual_heads(choices)
     support: Counter = Counter()
     for ways in choices:
         support.update({key for way in ways for key in _evidence(way)})
@@ -85,6 +89,35 @@ def split_tables(tables: Sequence[Table]) -> list[Split]:
         return 2 * log(vouching) + log(support[tail] - 0.9) + len(way.stem)
 
     return [max(ways, key=shared_by_others) if len(ways) > 1 else ways[0] for ways in choices]
+
+
+def _add_usual_heads(choices: list[list[Split]]) -> None:
+    """Aligned alone, `gedacht` keeps the `e` of `denken` and no stem is left. Other tables show that `ge` is a head."""
+    alike = defaultdict(list)
+    for ways in choices:
+        alike[id(ways[0].cells)].append(ways)
+    for tables in alike.values():
+        counts = Counter(way.head for ways in tables for way in ways)
+        usual = [head for head, count in counts.items() if count >= max(2, USUAL_HEAD * len(tables))]
+        for ways in tables:
+            had = [way.head for way in ways if way.stem]
+            ways += [way for head in usual if head not in had and (way := _with_head(ways[0], head))]
+
+
+def _with_head(split: Split, head: Edge) -> Split | None:
+    """The same table with this head, if that leaves a stem."""
+    if not split.lemma.startswith(head.letters):
+        return None
+    lemma = split.lemma[len(head.letters) :]
+    rests = []
+    for form, replacement in zip(split.forms(), head.replacements, strict=True):
+        before, after = head_parts(replacement)
+        if not form.startswith(before + lemma[:1]) or not form.endswith(after, len(before)):
+            return None
+        rests.append(form[len(before) : len(form) - len(after)])
+    kept = min(shared_start(lemma, rest) for rest in rests)
+    tail = Edge(lemma[kept:], tuple([rest[kept:] for rest in rests]))
+    return split._replace(head=head, tail=tail) if kept else None
 
 
 def _only_affixes(head: Edge) -> bool:
