@@ -10,7 +10,8 @@ from collections.abc import Iterable
 
 # A letter counts only if it touches this many times more consonants than vowels.
 MARGIN = 1.3
-BUSIEST = 8
+# As a share of all the places where two letters touch.
+MOST_MISSED = 0.03
 _VOWEL_NAME = re.compile(r"LETTER [AEIOU]+\b")
 
 
@@ -25,10 +26,11 @@ def find_vowels(words: Iterable[str]) -> frozenset[str]:
             touching.setdefault(one, Counter())[other] += count
             touching.setdefault(other, Counter())[one] += count
     found = _avoiding_each_other(touching, [])
-    # A start from a consonant swaps the classes. Unicode's names for the busiest letters can show that.
-    busiest = sorted(touching, key=lambda letter: touching[letter].total())[-BUSIEST:]
-    named = [letter for letter in busiest if _VOWEL_NAME.search(unicodedata.name(letter, ""))]
-    return found if 2 * len(found.intersection(named)) > len(named) else _avoiding_each_other(touching, named)
+    # A start from a consonant mixes up the classes. That shows if letters that Unicode names as vowels were missed.
+    named = [letter for letter in touching if _VOWEL_NAME.search(unicodedata.name(letter, ""))]
+    missed = sum(touching[letter].total() for letter in named if letter not in found)
+    everything = sum(counts.total() for counts in touching.values())
+    return _avoiding_each_other(touching, named) if missed > MOST_MISSED * everything else found
 
 
 def _avoiding_each_other(touching: dict[str, Counter[str]], certain: list[str]) -> frozenset[str]:
