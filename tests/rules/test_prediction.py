@@ -7,7 +7,9 @@ from fstmorph.core.tables import Table
 from fstmorph.errors import InputError, ModelError
 from fstmorph.learn.rules.evidence import predict_tables
 from fstmorph.learn.rules.model import learn
+from fstmorph.learn.rules.patterns import Edit
 from fstmorph.learn.rules.record import Explainer, Witness, read_record, write_record
+from fstmorph.learn.rules.seams import Seams
 from fstmorph.learn.rules.split import split_tables
 from fstmorph.learn.rules.vowels import find_vowels
 
@@ -33,6 +35,25 @@ def test_vowels_and_their_harmony_are_found():
 )
 def test_a_consonant_with_most_neighbours_is_no_vowel(words, vowels):
     assert find_vowels(words.split()) == set(vowels)
+
+
+def test_vowels_are_found_where_consonants_cluster():
+    words = "Bluff Sitzfleisch festquatschen sagen verfehlen Steinfrucht wackeln klumpen".split()
+    assert find_vowels(words) >= set("aeiu")
+
+
+def test_an_ending_is_not_joined_where_it_makes_letters_that_no_form_has():
+    patterns = [(Edit("en", "te"),), (Edit("en", "ete"),)]
+    seams = Seams(["wohnen", "planen", "rechnen", "landen", "kneten"], [0, 0, 1, 1, 1], patterns)
+    plain, with_vowel = seams.strangeness("trocknen", None)
+    assert plain > with_vowel
+    # A training word does not vouch for itself.
+    assert seams.strangeness("planen", 0)[0] > seams.strangeness("planen", None)[0]
+
+
+def test_gaps_may_be_filled_with_a_head_and_a_tail_that_overlap():
+    tables = [table("a", X_A="a"), table("a", X_A="a"), table("aaa", X_A="a", X_B="a")]
+    assert learn(tables).predict("aaa")[0].table == tables[2]
 
 
 def test_tables_are_ranked_and_their_weights_are_probabilities():

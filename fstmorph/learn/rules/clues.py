@@ -1,94 +1,77 @@
-"""What a classifier sees of a word: clues from its own letters, and votes from the known words that resemble it.
+"""What the letters of a word tell about its pattern.
 
-For the tail of `verbinden`, the clues include the ending `nden`, its outline `--*-`, and the vowels `-i-e-`. The known
-word `binden` votes for its own pattern, and the vote is strong because `ver` is a known prefix. `leiden` votes on
-`kleiden` too, but `k` is no prefix. A training word never votes on itself, so the weights of votes are honest.
+For the tail of `verbinden`, the clues include the ending `nden`, the outline `--*-`, and the melody `-i-e-`. A model is
+asked about half a million words, so each kind of clue is a column of hashes, worked out for many words at once.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+import re
+from collections.abc import Iterator, Sequence
+from typing import Protocol
 
-from fstmorph.learn.rules.classifier import View
+import numpy as np
 
-LONGEST_ENDING = 9
-SHORTEST_ROOT = 4
-# The strength of a clue is how far the penalty lets its weights grow.
+# The strength of a clue is how far the penalty lets its weights grow. These are for endings of 0 to 9 letters.
 ENDING_STRENGTHS = [0.3, 0.7, 1.0, 1.0, 0.8, 0.6, 0.5, 0.4, 0.3, 0.3]
 OUTLINE = 0.5
-WORD_VOTE = 2.0
-CONSONANT, VOWEL = "-", "*"
+LONGEST_MELODY = 5
+SYLLABLES = 3
+_MULTIPLIERS = np.cumprod(np.full(16, 0x9E3779B97F4A7C15, np.uint64))
 
 
-class Viewer:
-    """Looks at the end of a word. For heads, words are spelled backwards."""
+class Memory(Protocol):
+    """Sums up the whole of a word in one of a few states."""
 
-    def __init__(self, words: Sequence[str], answers: Sequence[int], vowels: frozenset[str]) -> None:
-        self._vowels = vowels
-        lowered = [word.lower() for word in words]
-        self._known = dict(zip(lowered, answers, strict=True))
-        before_known = Counter(
-            word[:cut] for word in self._known for cut in range(2, len(word) - 3) if word[cut:] in self._known
-        )
-        fewest = max(3, len(self._known) / 300)
-        self.prefixes = {prefix: count for prefix, count in before_known.most_common() if count >= fewest}
-        self._by_root: dict[str, list[int]] = defaultdict(list)
-        self._by_ending: dict[str, dict[int, int]] = {}
-        for word, answer in zip(lowered, answers, strict=True):
-            self._by_root[self.root(word)].append(answer)
-            for start in range(max(len(word) - LONGEST_ENDING, 0), len(word) - 1):
-                counts = self._by_ending.setdefault(word[start:], {})
-                counts[answer] = counts.get(answer, 0) + 1
+    @property
+    def state_count(self) -> int: ...
 
-    def view(self, word: str, state: int, own: int | None = None) -> View:
-        """`own` is the word's pattern, if it is a training word."""
-        letters = word.lower()
-        return View(word, self._clues(letters, state), self._votes(letters, own))
+    def state_after(self, letters: str) -> int: ...
 
-    def _clues(self, word: str, state: int) -> list[tuple[Hashable, float]]:
-        size = len(word)
-        endings = [word[size - length :] for length in range(min(size, LONGEST_ENDING) + 1)]
-        shape = "".join([VOWEL if letter in self._vowels else CONSONANT for letter in word])
-        melody = "".join([letter if letter in self._vowels else CONSONANT for letter in word[-10:]])
-        melody = melody.replace(CONSONANT * 3, CONSONANT).replace(CONSONANT * 2, CONSONANT)
 
-        clues: list[tuple[Hashable, float]] = list(zip(endings, ENDING_STRENGTHS, strict=False))
-        clues += [(("melody", melody[-length:]), OUTLINE) for length in range(2, min(len(melody), 5) + 1)]
-        clues += [(("state", state, ending), 1.0) for ending in endings[:3]]
-        for skipped, ending in enumerate(endings[:5]):
-            end = size - skipped
-            if skipped:
-                clues += [((skipped, word[start:end]), OUTLINE) for start in range(max(end - 2, 0), end)]
-            if skipped < 4:
-                clues += [((shape[start:end], ending), OUTLINE) for start in range(max(end - 3, 0), end)]
-        return clues
+def find_clues(words: Sequence[str], vowels: frozenset[str], memory: Memory) -> tuple[np.ndarray, np.ndarray]:
+    """A row of hashes for each word, and the strength of each column."""
+    strengths, hashes = [], []
+    for kind, (strength, *parts) in enumerate(_kinds(words, vowels, memory), 1):
+        seen = np.column_stack([np.full(len(words), kind), *parts]).astype(np.uint64)
+        hashes.append(seen @ _MULTIPLIERS[: seen.shape[1]])
+        strengths.append(strength)
+    return np.column_stack(hashes), np.array(strengths)
 
-    def _votes(self, word: str, own: int | None) -> list[tuple[Hashable, int, float]]:
-        votes: list[tuple[Hashable, int, float]] = []
-        for cut in range(1, len(word) - 2):
-            if (answer := self._known.get(word[cut:])) is not None:
-                prefixed = word[:cut] in self.prefixes
-                votes.append((("ends in", prefixed, cut > 2), answer, WORD_VOTE))
-                votes.append((("ends in", prefixed, min(cut, 3), min(len(word) - cut, 5)), answer, 1.0))
-                break
-        itself = own is not None
-        if len(relatives := self._by_root.get(self.root(word), ())) > itself:
-            share = WORD_VOTE / (len(relatives) - itself)
-            votes += [
-                ("root", answer, share * (count - (answer == own))) for answer, count in Counter(relatives).items()
-            ]
-        for start in range(max(len(word) - LONGEST_ENDING, 0), len(word) - 1):
-            counts = self._by_ending.get(word[start:])
-            if counts and (others := sum(counts.values()) - itself):
-                voter = "nearest", len(word) - start, others > 1
-                votes += [(voter, answer, (count - (answer == own)) / others) for answer, count in counts.items()]
-                break
-        return votes
 
-    def knows(self, word: str) -> bool:
-        return word in self._known
+def _kinds(words: Sequence[str], vowels: frozenset[str], memory: Memory) -> Iterator[tuple]:
+    """Each kind's strength, and the columns that make it up. Everything is counted from the end of the word."""
+    lowered = [word.lower() for word in words]
+    letters = _code_points([word[::-1] for word in lowered], len(ENDING_STRENGTHS))
+    shape = np.isin(letters, list(map(ord, vowels))) + 2 * (letters == 0)
+    states = np.array([memory.state_after(word) for word in words])
+    for length, strength in enumerate(ENDING_STRENGTHS):
+        yield strength, letters[:, :length]
+    for length in range(3):
+        yield 1.0, states, letters[:, :length]
+    for skipped in range(1, 5):
+        for length in range(1, 3):
+            yield OUTLINE, letters[:, skipped : skipped + length]
+    for spelled in range(4):
+        for length in range(1, 4):
+            yield OUTLINE, letters[:, :spelled], shape[:, spelled : spelled + length]
 
-    def root(self, word: str) -> str:
-        """The word without its longest known prefix."""
-        return next(
-            (word[cut:] for cut in range(len(word) - SHORTEST_ROOT, 1, -1) if word[:cut] in self.prefixes), word
-        )
+    # A NUL keeps the set from being empty.
+    consonants = re.compile(f"[^\0{re.escape(''.join(vowels))}]+")
+    melodies = [consonants.sub(" ", word) for word in lowered]
+    melody = _code_points([text[::-1] for text in melodies], LONGEST_MELODY)
+    for length in range(2, LONGEST_MELODY + 1):
+        yield OUTLINE, melody[:, :length]
+
+    nuclei = _code_points([([""] * SYLLABLES + text.split())[: -SYLLABLES - 1 : -1] for text in melodies], 2)
+    for syllable in range(SYLLABLES):
+        for length in range(1, 3):
+            yield OUTLINE, nuclei[:, syllable, :length], letters[:, 0]
+    # Harmony fades: `joukkoliikenne` takes front endings, since three syllables have passed since the `o`.
+    heeded = np.isin(nuclei, [ord(vowel) for vowel in vowels if memory.state_after(vowel)]).any(axis=2)
+    distances = np.where(heeded.any(axis=1), heeded.argmax(axis=1), SYLLABLES)
+    yield 1.0, states, distances
+    yield 0.7, states, distances, letters[:, 0]
+
+
+def _code_points(texts: Sequence[str] | Sequence[Sequence[str]], width: int) -> np.ndarray:
+    """The first letters of each text, along a new last axis. A short text is filled up with zeros."""
+    return np.array(texts, f"U{width}")[..., None].view(np.uint32)

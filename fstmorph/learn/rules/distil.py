@@ -42,7 +42,7 @@ def distil(model: EdgeModel, samples: int, most_endings: int) -> list[dict[str, 
     state_count = model.memory.state_count
     if len(model.patterns) == 1:
         return [{"": NO_PATTERN, letters_of(model.patterns[0]): 0} for _ in range(state_count)]
-    made_up = probe_words(model.words, model.answers, model.viewer, samples) or [Probe("", 0, 1.0)]
+    made_up = probe_words(model.words, model.answers, model.known, samples) or [Probe("", 0, 1.0)]
     words, known_lengths, weights = zip(*made_up, strict=True)
     batches = counted(range(0, len(words), BATCH), "Distilling")
     beliefs = vstack([_sparse(model.probabilities(words[start : start + BATCH])) for start in batches], format="csr")

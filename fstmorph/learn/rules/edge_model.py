@@ -3,26 +3,21 @@
 For the tail of `blinken`, the weak pattern may get 0.8 and the pattern of `sinken` 0.2.
 """
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from random import Random
-from typing import Protocol
 
 import numpy as np
 
-from fstmorph.learn.rules.classifier import Classifier, inventory
-from fstmorph.learn.rules.clues import Viewer
+from fstmorph.learn.rules.classifier import Classifier, Views
+from fstmorph.learn.rules.clues import Memory, find_clues
 from fstmorph.learn.rules.patterns import Edit, Pattern, letters_of
+from fstmorph.learn.rules.seams import Seams
+from fstmorph.learn.rules.votes import KnownWords
 
 BATCH = 2000
-
-
-class Memory(Protocol):
-    """Sums up the whole of a word in one of a few states."""
-
-    @property
-    def state_count(self) -> int: ...
-
-    def state_after(self, letters: str) -> int: ...
+# Of the patterns that change the same letters, only the commonest compete.
+MOST_RIVALS = 40
 
 
 class EdgeModel:
@@ -37,7 +32,8 @@ class EdgeModel:
         most_examples: int,
     ) -> None:
         self.memory = memory
-        self.patterns = inventory(patterns)
+        self._vowels = vowels
+        self.patterns = _inventory(patterns)
         self.lengths = np.array([len(letters_of(pattern)) for pattern in self.patterns])
         edits: dict[Edit | None, int] = {}
         self._edits = np.array([[edits.setdefault(edit, len(edits)) for edit in pattern] for pattern in self.patterns])
@@ -55,17 +51,18 @@ class EdgeModel:
         self.answers = [number for _, number in examples]
         self._classifier = None
         if len(self.patterns) > 1:
-            self.viewer = Viewer(self.words, self.answers, vowels)
+            self.known = KnownWords(self.words, self.answers, vowels)
+            self._seams = Seams(self.words, self.answers, self.patterns)
             if len(examples) > most_examples:
                 examples = Random(0).sample(examples, most_examples)
-            views = [self.viewer.view(word, memory.state_after(word), number) for word, number in examples]
-            self._classifier = Classifier(self.patterns, views, [number for _, number in examples], self.agreement)
+            answers = np.array([number for _, number in examples])
+            self._classifier = Classifier(self.patterns, self.agreement, self._views(examples), answers)
 
     def probabilities(self, words: Sequence[str]) -> np.ndarray:
         """A row for each word and a column for each pattern. Ask for no more than BATCH words at a time."""
         if not self._classifier:
             return np.array([[word.endswith(letters_of(self.patterns[0]))] for word in words], float)
-        return self._classifier.probabilities([self.viewer.view(word, self.memory.state_after(word)) for word in words])
+        return self._classifier.probabilities(self._views([(word, None) for word in words]))
 
     def ranked(self, probabilities: np.ndarray, count: int) -> list[tuple[Pattern, float]]:
         """Of the patterns that fit, the one with most cells expected to be right, and then the likeliest."""
@@ -79,3 +76,22 @@ class EdgeModel:
     def making(self, cell: int, edit: Edit) -> np.ndarray:
         """For each pattern, whether it makes this edit in this cell."""
         return self._edits[:, cell] == self._edit_numbers.get(edit, -1)
+
+    def _views(self, examples: Sequence[tuple[str, int | None]]) -> Views:
+        """A training word comes with its own pattern, so that it can be left out of what is known."""
+        words = [word for word, _ in examples]
+        votes = [self.known.votes(*example) for example in examples]
+        strangeness = np.array([self._seams.strangeness(*example) for example in examples])
+        return Views(words, *find_clues(words, self._vowels, self.memory), votes, strangeness)
+
+
+def _inventory(patterns: Iterable[Pattern]) -> list[Pattern]:
+    """The patterns that compete, the commonest first."""
+    taken: Counter[str] = Counter()
+    chosen = []
+    for pattern, _ in Counter(patterns).most_common():
+        letters = letters_of(pattern)
+        taken[letters] += 1
+        if taken[letters] <= MOST_RIVALS:
+            chosen.append(pattern)
+    return chosen
