@@ -38,7 +38,7 @@ def test_a_consonant_with_most_neighbours_is_no_vowel(words, vowels):
 
 
 def test_vowels_are_found_where_consonants_cluster():
-    words = "Bluff Sitzfleisch festquatschen sagen verfehlen Steinfrucht wackeln klumpen".split()
+    words = ["Bluff", "Sitzfleisch", "festquatschen", "sagen", "verfehlen", "Steinfrucht", "wackeln", "klumpen"]
     assert find_vowels(words) >= set("aeiu")
 
 
