@@ -2,6 +2,7 @@ import io
 from zipfile import ZipFile
 
 import pytest
+from edge_tries import answers_of
 from hypothesis import given
 from hypothesis import strategies as st
 from toy_verbs import DONE, HE_DID, SEEDS, THEY_DID
@@ -101,7 +102,7 @@ def test_harmony_is_found_and_distilled():
     sides = {frozenset(side) - {"i"} for side in find_harmony(spellings, vowels_of(spellings))}
     assert sides == {frozenset("aou"), frozenset("äöy")}
     (tries,) = distil_cells(FINNISH, learn_alphabet(examples_of(FINNISH)))
-    assert [next(tries.answers(word)).text for word in ("bar", "tär")] == ["barssa", "tärssä"]
+    assert [next(answers_of(tries, word)).text for word in ("bar", "tär")] == ["barssa", "tärssä"]
 
 
 def test_the_past_is_one_zone():

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from edge_tries import answers_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from made_up_languages import LANGUAGES, circumfixing, cyrillic, harmonising, rows, separable, table, tables_of, verbs
@@ -65,12 +66,12 @@ def test_the_transducers_answer_as_their_tries_do_on_any_string(tmp_path_factory
     for word in queries:
         assert found[word]
         assert sorted(found[word]) == sorted(
-            (spelled(text, tags), weight) for text, tags, weight in tries.answers(word)
+            (spelled(text, tags), weight) for text, tags, weight in answers_of(tries, word)
         )
 
     parts = inflection_tries(model, InflectionSettings())
     path.write_bytes(generator_tier(LISTED, compile_tries(parts, "generate")).hfstol)
-    answers = [(spelled(word, a.tags), a) for word in queries for part in parts for a in part.answers(word)]
+    answers = [(spelled(word, a.tags), a) for word in queries for part in parts for a in answers_of(part, word)]
     assert len(answers) == len(dict(answers)) == len(queries) * len({cell for _, cells in raw for cell in cells})
     expected = {query: [(answer.text, answer.weight)] for query, answer in answers if answer.text}
     assert hfst_lookup(path, expected) == expected

@@ -6,7 +6,7 @@ strip one letter, add `en`, and call it V.PTCP;PST. So the answer is `leaken`.
 The same shape serves generation, where the word is the lemma and the tags are asked for.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -65,12 +65,6 @@ class Tracker:
 Endings = tuple[dict[str, tuple[Line, ...]], ...]
 
 
-class Answer(NamedTuple):
-    text: str
-    tags: Tags
-    weight: float
-
-
 @dataclass(frozen=True)
 class EdgeTries:
     """The openings and each trie of endings have the empty string as a key, so every word matches."""
@@ -79,16 +73,6 @@ class EdgeTries:
     endings: list[Endings]
     tracker: Tracker
     phrasing: Phrasing = "whole"
-
-    def answers(self, word: str) -> Iterator[Answer]:
-        """What the compiled transducer answers, worked out directly."""
-        word, kept = inflecting_part(word, self.phrasing)
-        opening = self.openings[longest_prefix(word, self.openings)]
-        rest = word[opening.strip :]
-        for before, number, after in opening.branches:
-            trie = self.endings[number][self.tracker.state_after(rest)]
-            for strip, add, tags, weight in trie[longest_suffix(rest, trie)]:
-                yield Answer(before + rest[: len(rest) - strip] + add + kept + after, tags, weight)
 
 
 def inflecting_part(lemma: str, phrasing: Phrasing) -> tuple[str, str]:
