@@ -90,9 +90,8 @@ def tree(options: Namespace) -> None:
     from fstmorph.learn.paradigms.newick import to_newick
 
     taxonomies = _taxonomies(options)
-    write(
-        (to_svg(taxonomies, options.rows) if options.format == "svg" else "".join(map(to_newick, taxonomies))).encode()
-    )
+    text = to_svg(taxonomies, options.rows) if options.format == "svg" else "".join(map(to_newick, taxonomies))
+    write(text.encode())
 
 
 def fill(options: Namespace) -> None:
@@ -154,8 +153,8 @@ def _summary(taxonomy: "Taxonomy") -> str:
     rows = [("class", "tables", "patterns", "example", "stem", *map(format_tags, cells))]
     for found in taxonomy.classes:
         counts = f"{found.size:6,}", f"{len(found.branch.patterns):8,}"
-        templates = map(found.pattern.get, cells)
-        rows.append((found.name, *counts, found.example.table.lemma, str(found.example), *(t or "" for t in templates)))
+        templates = (found.pattern.get(tags, "") for tags in cells)
+        rows.append((found.name, *counts, found.example.table.lemma, str(found.example), *templates))
     return f"{taxonomy.summary}\n{aligned(rows)}"
 
 

@@ -31,7 +31,7 @@ def test_poder_has_one_multiset_and_two_subsequences():
     assert sorted("".join(multiset.pieces)) == ["d", "e", "p"]
     assert sorted(multiset.alternatives("puedes")) == ["[p]u[ed]es", "[p]ue[de]s"]
     (subsequence,) = paradigms.find_stems(PODER, "subsequence")
-    assert (str(subsequence), subsequence.tied) == ("p-d", ["p-e"])
+    assert str(subsequence) == "p-d"
     assert subsequence.alternatives("puedes") == ["[p]ue[d]es", "[p]u[e]des", "[p]ued[e]s"]
 
 

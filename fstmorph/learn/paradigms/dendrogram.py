@@ -74,9 +74,8 @@ def _draw(svg: Element, taxonomy: Taxonomy, leaves: list[Branch], top: float) ->
     title = taxonomy.summary
     _text(svg, MARGIN, top + ROW / 2, [(title, True)], INK)
     left = edge + GAP / 2
-    for heading, entries, is_coloured in _columns(
-        taxonomy, leaves, [homes[leaf].name if leaf in homes else _classes_within(leaf, taxonomy) for leaf in leaves]
-    ):
+    names = [homes[leaf].name if leaf in homes else _classes_within(leaf, taxonomy) for leaf in leaves]
+    for heading, entries, is_coloured in _columns(taxonomy, leaves, names):
         _text(svg, left, top + 1.5 * ROW, [(heading, False)], FAINT)
         for leaf, entry in zip(leaves, entries, strict=True):
             _text(svg, left, down[leaf], entry, colour(leaf) if is_coloured else INK)

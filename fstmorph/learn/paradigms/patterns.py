@@ -38,9 +38,8 @@ def fold(stems: Iterable[Stem], ignored: Collection[str] = ()) -> list[Pattern]:
     groups = defaultdict(list)
     for stem in stems:
         own, shared = ordered(tuple(stem.table.cells))
-        groups[shared, tuple([tuple(map(stem.templates.__getitem__, stem.table.cells[tags])) for tags in own])].append(
-            stem
-        )
+        templates = tuple([tuple(map(stem.templates.__getitem__, stem.table.cells[tags])) for tags in own])
+        groups[shared, templates].append(stem)
     patterns = [Pattern(dict(zip(*key, strict=True)), members) for key, members in groups.items()]
     return sorted(patterns, key=lambda pattern: -len(pattern.stems))
 

@@ -55,11 +55,6 @@ class Stem:
         others = (_marked(template, tie.pieces) for tie in self.ties for template in tie.templates[form])
         return list(dict.fromkeys([self.marked(form), *others]))
 
-    @property
-    def tied(self) -> list[str]:
-        """The other stems of the same length."""
-        return [text for text in dict.fromkeys("-".join(tie.pieces) for tie in self.ties) if text != str(self)]
-
 
 def find_stems(tables: Sequence[Table], definition: Definition = "subsequence") -> list[Stem]:
     """A stem for each table, in the same order. Forms with no letter in common have an empty one."""
