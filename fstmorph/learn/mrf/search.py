@@ -90,8 +90,9 @@ class Paths:
 
     @cython.cfunc
     def _child(self, node: _Node, action: cython.int) -> _Node:
-        child: _Node = node.children.get(action)
-        if child is None:
-            child = node.children[action] = _Node.__new__(_Node)
-            child.edit = node.edit.after(action, self.classifier.alphabet)
+        if action in node.children:
+            return node.children[action]
+        child: _Node = _Node.__new__(_Node)
+        child.edit = node.edit.after(action, self.classifier.alphabet)
+        node.children[action] = child
         return child
