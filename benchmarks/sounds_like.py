@@ -14,7 +14,7 @@ from random import Random
 import fstmorph
 from fstmorph.core.tiers import GUESSED, SOUNDS_LIKE
 from fstmorph.evaluate.coverage import seen_once
-from fstmorph.pipeline.sounds_like import merged, sound_variants
+from fstmorph.pipeline.sound_variants import merged, sound_variants
 from fstmorph.runtime.analyser import Analyser
 from fstmorph.runtime.counting import count_text
 

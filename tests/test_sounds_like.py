@@ -10,15 +10,18 @@ from support import FSTMORPH, ROOT, flookup, fstmorph, hfst_lookup, lines, refus
 
 import fstmorph as package
 from fstmorph.compiler.cascade import analyser_tier
+from fstmorph.compiler.homophones import homophones
 from fstmorph.compiler.lexicon import compile_lexicon
+from fstmorph.compiler.reduce import merge_equal_states
 from fstmorph.compiler.sounds_like import sounds_like
 from fstmorph.compiler.toolchain import best_outputs, compile_rules
+from fstmorph.core.fst import FstBuilder
 from fstmorph.core.tables import Entry
 from fstmorph.core.tiers import SOUNDS_LIKE
 from fstmorph.language import Sounds
 from fstmorph.pipeline.fingerprints import imported_code
 from fstmorph.pipeline.folder import read_manifest
-from fstmorph.pipeline.sounds_like import sound_variants
+from fstmorph.pipeline.sound_variants import sound_variants
 
 RULES = """
 define Spelled {sch} -> "ʃʷ" ,, x -> {ks} ,, c -> k::2 || _ \\h | .#. ,, y -> i ;
@@ -93,6 +96,18 @@ def test_the_commonest_words_stay_when_the_tier_is_too_large(rules):
     common, rare = ([word for word in part if "i" in word] for part in (words[:20], words[-20:]))
     assert best_outputs(tier, [word.replace("i", "y") for word in common]) == common
     assert not set(best_outputs(tier, [word.replace("i", "y") for word in rare])) & set(rare)
+
+
+def test_letters_are_compared_only_if_their_syllables_go_on_alike(monkeypatch):
+    syllables = {chr(0x4E00 + number): ["t", *rest] for number, rest in enumerate(2 * list(product("aeiou", repeat=2)))}
+    builder = FstBuilder()
+    builder.set_final(0)
+    for letter, sounds in syllables.items():
+        builder.add_path(0, 0, [letter], sounds)
+    monkeypatch.setattr("fstmorph.compiler.homophones.MOST_STATES", 200)
+    changes = homophones(merge_equal_states(builder.build()), syllables)
+    first, twin = (letter for letter, sounds in syllables.items() if sounds == ["t", "a", "a"])
+    assert best_outputs(changes, [first, twin]) == [twin, first]
 
 
 def test_a_language_gets_the_tier_in_every_tool(stock_tools, old_german):

@@ -28,7 +28,7 @@ def coverage(options: Namespace) -> None:
     if not words:
         raise InputError(f"{name_of(options.file)} has no words. Give a file of running text.")
     if options.phonetise:
-        from fstmorph.pipeline.sounds_like import merged, sound_variants
+        from fstmorph.pipeline.sound_variants import merged, sound_variants
 
         words = merged(written, sound_variants(model, written))
     found = coverage(model, words)

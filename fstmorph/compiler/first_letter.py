@@ -14,11 +14,11 @@ OTHER_CASE_COST = 1.0
 
 def with_capitals(lexicon: Fst, cost: float) -> Fst:
     """As at the start of a sentence."""
-    return _also_beginning(lexicon, _capital, cost)
+    return recased(lexicon, str.title, cost, also=True)
 
 
 def in_either_case(lexicon: Fst) -> Fst:
-    return _also_beginning(lexicon, _swapped, OTHER_CASE_COST)
+    return recased(lexicon, _swapped, OTHER_CASE_COST, also=True)
 
 
 def cased_like(model: str, word: str) -> str:
@@ -26,20 +26,19 @@ def cased_like(model: str, word: str) -> str:
     return word if word[0].isupper() == model[0].isupper() else _swapped(word[0]) + word[1:]
 
 
-def _also_beginning(lexicon: Fst, other: Callable[[str], str], cost: float) -> Fst:
-    """No arc may enter the lexicon's start."""
-    arcs = lexicon.arcs[lexicon.arcs["source"] == 0]
-    changes = np.array([other(symbol) != symbol for symbol in lexicon.symbols])
-    arcs = arcs[changes[arcs["input"]]]
-    letters = [other(lexicon.symbols[number]) for number in arcs["input"]]
+def recased(lexicon: Fst, recase: Callable[[str], str], cost: float, also: bool = False) -> Fst:
+    """The words whose first letter has another case, in that case, and `also` all as they are.
+
+    No arc may enter the lexicon's start.
+    """
+    others = [recase(name) if len(name) == len(recase(name)) == 1 else name for name in lexicon.symbols]
+    is_first = lexicon.arcs["source"] == 0
+    arcs = lexicon.arcs[is_first & np.not_equal(others, lexicon.symbols)[lexicon.arcs["input"]]]
+    letters = [others[number] for number in arcs["input"]]
     numbers = {symbol: number for number, symbol in enumerate(dict.fromkeys([*lexicon.symbols, *sorted(letters)]))}
     arcs["input"] = [numbers[letter] for letter in letters]
     arcs["weight"] += cost
-    return Fst(tuple(numbers), np.concatenate([lexicon.arcs, arcs]), lexicon.finals)
-
-
-def _capital(letter: str) -> str:
-    return letter.title() if len(letter.title()) == 1 else letter
+    return Fst(tuple(numbers), np.concatenate([lexicon.arcs[also | ~is_first], arcs]), lexicon.finals)
 
 
 def _swapped(letter: str) -> str:

@@ -7,6 +7,8 @@ For `Theil` and `Teil` both read `t`, the written side alone reads its silent `h
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
+from itertools import chain, product
+from operator import eq
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +22,7 @@ CHANGE_COST = 1.5
 # Lookup reads nothing while it supplies these, so a cyclic lexicon would otherwise give it no end.
 MOST_MISSING_LETTERS = 3
 MOST_STATES = 50_000
+_LOOKAHEAD = 5
 
 
 class _Stage(Enum):
@@ -46,8 +49,8 @@ class _Step(NamedTuple):
     target: int
 
 
-# By state, and then by sound.
-_Steps = dict[int, dict[str, list[_Step]]]
+# By state, by sound, and then by the sounds that must follow.
+_Steps = dict[int, dict[str, dict[tuple[str, ...], list[_Step]]]]
 
 
 def homophones(rules: Fst, letters: Iterable[str]) -> Fst:
@@ -88,13 +91,33 @@ def homophones(rules: Fst, letters: Iterable[str]) -> Fst:
 
 def _steps(rules: Fst, letters: Iterable[str]) -> _Steps:
     unnamed = sorted(set(letters) - set(rules.symbols))
-    steps: _Steps = defaultdict(lambda: defaultdict(list))
+    steps: _Steps = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
+    forced = _forced_sounds(rules)
     for source, reads, writes, weight, target in rules.arcs.tolist():
         name, sound = rules.symbols[reads], rules.symbols[writes]
         for letter in unnamed if name in (IDENTITY, UNKNOWN) else [name]:
             if letter == EPSILON or (len(letter) == 1 and not letter.isupper()):
-                steps[source][letter if sound == IDENTITY else sound].append(_Step(letter, weight, target))
+                step = _Step(letter, weight, target)
+                steps[source][letter if sound == IDENTITY else sound][forced.get(target, ())].append(step)
     return steps
+
+
+def _forced_sounds(rules: Fst) -> dict[int, tuple[str, ...]]:
+    """For the states that have no choice, the next few sounds.
+
+    Hundreds of Han characters begin with one sound, and only those whose syllables go on alike need comparing.
+    """
+    arcs = rules.arcs
+    alone = (np.bincount(arcs["source"])[arcs["source"]] == 1) & np.isinf(rules.finals[arcs["source"]])
+    only = {
+        source: (sound, target)
+        for source, _, writes, _, target in arcs[alone].tolist()
+        if (sound := rules.symbols[writes]) not in (EPSILON, IDENTITY, UNKNOWN)
+    }
+    forced: dict[int, tuple[str, ...]] = {}
+    for _ in range(_LOOKAHEAD):
+        forced = {state: (sound, *forced.get(target, ())) for state, (sound, target) in only.items()}
+    return forced
 
 
 def _pairs(steps: _Steps, place: _Place) -> Iterator[tuple[_Step, _Step, int]]:
@@ -103,14 +126,16 @@ def _pairs(steps: _Steps, place: _Place) -> Iterator[tuple[_Step, _Step, int]]:
     pairs = [
         (written, listed, 0)
         for sound in ours
-        if sound != EPSILON or not place.lead
-        for written in ours[sound]
-        for listed in theirs.get(sound, ())
+        if sound in theirs and (sound != EPSILON or not place.lead)
+        for our_sounds, their_sounds in product(ours[sound], theirs[sound])
+        if all(map(eq, our_sounds, their_sounds))
+        for written, listed in product(ours[sound][our_sounds], theirs[sound][their_sounds])
     ]
+    our_silent, their_silent = (chain.from_iterable(side.get(EPSILON, {}).values()) for side in (ours, theirs))
     if place.lead >= 0:
-        pairs += [(written, _Step(EPSILON, 0, place.listed), 1) for written in ours.get(EPSILON, ())]
+        pairs += [(written, _Step(EPSILON, 0, place.listed), 1) for written in our_silent]
     if -MOST_MISSING_LETTERS < place.lead <= 0:
-        pairs += [(_Step(EPSILON, 0, place.written), listed, place.lead - 1) for listed in theirs.get(EPSILON, ())]
+        pairs += [(_Step(EPSILON, 0, place.written), listed, place.lead - 1) for listed in their_silent]
     # Digits and punctuation stay as they are, even where the rules make them silent.
     return (pair for pair in pairs if pair[0].letter == pair[1].letter or all(map(_may_change, pair[:2])))
 

@@ -6,7 +6,7 @@ no change are left out.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from math import inf
 from statistics import median
@@ -14,6 +14,7 @@ from statistics import median
 import numpy as np
 
 from fstmorph.compiler.compounds import MOST_READINGS
+from fstmorph.compiler.first_letter import recased
 from fstmorph.compiler.graph import through_weights, trimmed
 from fstmorph.compiler.homophones import CHANGE_COST, homophones
 from fstmorph.compiler.patch import without
@@ -91,22 +92,9 @@ def _plain_words(lexicon: Fst) -> Fst:
 
 def _in_either_case(words: Fst, settings: Sounds) -> Fst:
     """`theil` is also `Teil`. But a capital may mean a name, so only common words get one, in a copy of their own."""
-    lowered = _recased(words, str.lower)
-    both = replace(lowered, arcs=np.concatenate([words.arcs[words.arcs["source"] == 0], lowered.arcs]))
-    capitalised = _lightest(_recased(words, str.title), settings.most_arcs // 20, settings.capital_reach + CASE_COST)
-    return both.union(capitalised)
-
-
-def _recased(words: Fst, recase: Callable[[str], str]) -> Fst:
-    """The words whose first letter has another case, in that case."""
-    others = [recase(name) if len(name) == len(recase(name)) == 1 else name for name in words.symbols]
-    symbols = tuple(dict.fromkeys([*words.symbols, *others]))
-    numbers = np.array([symbols.index(name) for name in others])
-    first = words.arcs[words.arcs["source"] == 0]
-    first = first[numbers[first["input"]] != first["input"]]
-    first["input"] = numbers[first["input"]]
-    first["weight"] += CASE_COST
-    return Fst(symbols, np.concatenate([first, words.arcs[words.arcs["source"] != 0]]), words.finals)
+    capitalised = recased(words, str.title, CASE_COST)
+    common = _lightest(capitalised, settings.most_arcs // 20, settings.capital_reach + CASE_COST)
+    return recased(words, str.lower, CASE_COST, also=True).union(common)
 
 
 def _length_costs(letters: list[str]) -> Fst:

@@ -174,7 +174,7 @@ def _check_alphabet(sources: Sources) -> None:
 
 
 def _merge_variants(sources: Sources, model: str) -> None:
-    from fstmorph.pipeline.sounds_like import merged, sound_variants
+    from fstmorph.pipeline.sound_variants import merged, sound_variants
 
     with step("Merging spellings that sound the same"):
         sources.variants = sound_variants(Analyser(model), sources.counts)
