@@ -98,8 +98,8 @@ class Attestation(Section, frozen=True, kw_only=True):
     min_ratio: Probability = 0.0
     unexplained: bool = False
     respellings: tuple[Change, ...] = ()
+    bases: tuple[Change, ...] = ()
     max_rivalry: Factor = 30.0
-    trust: Factor = 1.0
 
     def __post_init__(self) -> None:
         _check_pattern(self.match)
@@ -136,13 +136,19 @@ class Weights(Section, frozen=True, kw_only=True):
 
 
 class Grammar(Section, frozen=True, kw_only=True):
-    """Files of xfst rules, the heaviest path that gets respellings, and the costs of another first letter."""
+    """Files of xfst rules, the heaviest paths that get respellings and slips, and the costs of another first letter."""
 
     spelling: str = ""
     patterns: str = ""
+    slips: str = ""
     reach: Annotated[float, Meta(ge=0)] = 23.0
+    slip_reach: Annotated[float, Meta(ge=0)] = 13.0
     capital_cost: Annotated[float, Meta(ge=0, le=20)] = 2.5
-    lower_case_cost: Annotated[float, Meta(ge=0, le=20)] = 5.0
+    lower_case_cost: Annotated[float, Meta(ge=0, le=20)] = 4.0
+
+    def __post_init__(self) -> None:
+        if self.slips and not self.spelling:
+            raise ValueError("Expected `spelling` beside `slips`, since they make one tier")
 
 
 class Sounds(Section, frozen=True, kw_only=True):

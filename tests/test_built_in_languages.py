@@ -16,6 +16,9 @@ GERMAN = {
     "inflection": "Häusern=Haus Praktika=Praktikum ging=gehen heißt=heißen höheren=hoch teure=teuer unserem=unser",
     "separable verbs": "teilnahm=teilnehmen umzusetzen=umsetzen rüberzuwerfen=rüberwerfen",
     "verbs with a noun for a twin": "entsetzen bestreben",
+    "a capital that opens a sentence": "Leider=leider Gestern=gestern Mitten=mitten Einfache=einfach",
+    "a capital that makes a noun": "Befragten=Befragte Gelehrten=Gelehrte Zwecke=Zweck Mais",
+    "words that a form in the other case would hide": "notfalls eingangs linksextreme=linksextrem",
     "compounds": "Lastenradstellplätzen=Lastenradstellplatz Kaffeemaschinenreinigern=Kaffeemaschinenreiniger",
     "hyphens": "US-amerikanische=US-amerikanisch Open-Source-Projekten=Open-Source-Projekt",
     "derivation": "unscrollbaren=unscrollbar Imkerinnen=Imkerin",
@@ -23,23 +26,24 @@ GERMAN = {
     "case": "STRASSE=Straße WURDEN=werden städte=Stadt haus=Haus Könntest=können",
     "spellings": "Strassen=Straße koennte=können Adamskostuem=Adamskostüm daß=dass Schiffahrt=Schifffahrt Häuſer=Haus",
     "old spellings in a source": "Tip=Tipp Stengel=Stängel Greuel=Gräuel numerieren=nummerieren schneuzen=schnäuzen",
-    "names and loans that sound like words": "Bey Wirth Schmid Schultz Password one",
+    "names and loans that sound like words": "Wirth Schmid Schultz Password one",
     "the exact spelling": "Masse Maßen=Maß",
     "gender forms": "Lehrer:innen=Lehrerin Ärzt*innen=Ärztin MitarbeiterInnen=Mitarbeiterin",
     "contractions": "geht's=gehen gibts=geben geh’n=gehen geschehn=geschehen find=finden beim=bei",
     "guesses": "geleakt=leaken gegoogelt=googeln Podcasts=Podcast",
-    "names and loans": "Zoom Segmüller Spotify the and",
+    "names and loans": "Zoom Segmüller Spotify Kubernetes Track the and",
     "abbreviations and numbers": "z.B. usw. 3,5 1990er",
 }
 ENGLISH = {
     "inflection": "went=go mice=mouse better=good cities=city",
     "spellings": "WOMEN=woman dog's=dog re-elections=re-election",
-    "slips": "peopel=people sooooo=so recieve=receive",
-    "names": "Spotify 3rd Cooke Bing kale yin",
+    "slips": "peopel=people sooooo=so recieve=receive Sooo=so NOOO=no diffrent=different isnt=be",
+    "words that look like slips": "poly reggae duper Peking Lecter Collison",
+    "names": "Spotify Kubernetes gucci=Gucci Stats=stat 3rd Cooke Bing kale yin",
 }
 BY_SOUND = {
     "de": "Theil=Teil seyn=sein Thür=Tür vnd=und Noth=Not giebt=geben regiren=regieren Cultur=Kultur bey=bei "
-    "Brodt=Brot thun=tun Seyn=sein nöthig=nötig",
+    "Brodt=Brot thun=tun Seyn=sein Bey=bei nöthig=nötig",
     "en": "vpon=upon musick=music loue=love definately=definitely existance=existence seperate=separate",
 }
 MORPHS = {

@@ -1,12 +1,14 @@
 import math
+from pathlib import Path
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from fstmorph.core.tables import Table
-from fstmorph.language import Weights
+from fstmorph.language import Language
 from fstmorph.learn.frequencies import weigh
-from fstmorph.learn.inventory import Frequency, Lexeme
+from fstmorph.learn.inventory import Evidence, Frequency, Lexeme
 
 
 def lexeme(pos, *cells):
@@ -15,8 +17,9 @@ def lexeme(pos, *cells):
     )
 
 
-def weighed(lexemes, counts, preferred=None):
-    return [entry for entries in weigh(lexemes, Frequency(counts), Weights(), preferred or {}) for entry in entries]
+def weighed(lexemes, counts, preferred=None, **usage):
+    evidence, language = Evidence(Frequency(counts), **usage), Language(code="xx", name="Test", folder=Path())
+    return [entry for entries in weigh(lexemes, evidence, language, preferred or {}) for entry in entries]
 
 
 def lemmas(entries, form):
@@ -43,6 +46,49 @@ def test_a_preference_overrules_the_counts():
     counts = {"fällen": 1e-3, "gefällt": 1e-3, "gefallen": 1e-6}
     assert lemmas(weighed(lexemes, counts), "gefällt")[0] == "fällen"
     assert lemmas(weighed(lexemes, counts, {"gefällt": "gefallen"}), "gefällt")[0] == "gefallen"
+
+
+def first(entries, word):
+    """As the listed tier reads it, which adds 2.5 for a capital."""
+    costs = {word.lower(): 2.5, word: 0}
+    return min((entry.weight + costs[entry.form], entry.lemma) for entry in entries if entry.form in costs)[1]
+
+
+def test_a_count_is_shared_by_how_often_the_word_has_a_capital():
+    lexemes = [lexeme("ADJ", "nah", "nächste"), lexeme("N", "Nächste")]
+    counts = {"nah": 1e-6, "nächste": 1e-4}
+    shares = {0.02: "nah", 0.9: "Nächste"}
+    assert {s: lemmas(weighed(lexemes, counts, capitals={"nächste": s}), "nächste")[0] for s in shares} == shares
+
+
+def test_a_name_does_not_take_the_count_of_its_letters_in_lower_case():
+    lexemes = [lexeme("N", "grave", "graves"), lexeme("PROPN", "Graves")]
+    entries = weighed(lexemes, {"grave": 1e-7, "graves": 1e-4}, capitals={"graves": 0.2})
+    assert lemmas(entries, "graves") == ["grave", "Graves"]
+
+
+@pytest.mark.parametrize("noun", [10 ** (-step / 8) for step in range(28, 52)])
+def test_the_counts_decide_between_a_noun_and_the_start_of_a_sentence(noun):
+    lexemes = [lexeme("V", "stellen", "stellt"), lexeme("N", "Posten", "Stellen")]
+    entries = weighed(lexemes, {"stellen": 1e-4, "stellt": 1e-4, "posten": noun})
+    verb, plural = (entry.weight for entry in entries if entry.form.lower() == "stellen")
+    assert verb + 2.5 != plural
+    if not 2e-6 < noun < 3e-5:
+        assert first(entries, "Stellen") == ("Posten" if noun > 1e-5 else "stellen")
+
+
+def test_a_cluster_overrules_the_counts_unless_a_word_list_does():
+    adverbs, nouns = ([f"{letter}{kind}" for letter in "abcdefghijklmnopqrstuvwxyz"] for kind in ("adv", "noun"))
+    lexemes = [lexeme("ADV", word) for word in [*adverbs, "leider"]]
+    lexemes += [lexeme("N", word.title()) for word in [*nouns, "leider"]]
+    counts = dict.fromkeys([*adverbs, *nouns, "leider"], 1e-5)
+    clusters = {word.title(): cluster for cluster, words in enumerate([adverbs, nouns]) for word in words}
+
+    def lemma(cluster, preferred=None):
+        entries = weighed(lexemes, counts, preferred, clusters=clusters | {"Leider": cluster})
+        return first(entries, "Leider")
+
+    assert [lemma(0), lemma(1), lemma(0, {"Leider": "Leider"})] == ["leider", "Leider", "Leider"]
 
 
 def test_weight_is_the_negative_log_of_the_folded_frequency():

@@ -109,9 +109,11 @@ def test_wordfreq_bands_are_centibels(read):
 
 def test_lemminflect(read):
     rows = "dog,noun,dogs/dog\ndogs,noun,dogs\nsheep,noun,sheep\nwalk,verb,walked,,walking,walks\nsame,adj,,\n"
+    rows += "panic,verb,paniced,,panicking,panics\n"
     material = read("lemminflect", {"lemminflect/resources/infl_lu.csv.gz": rows})
     assert [cells(material, noun).get("N;PL") for noun in ("dog", "dogs", "sheep")] == ["dogs", None, "sheep"]
     assert cells(material, "walk")["V.PTCP;PST"] == "walked"
+    assert " ".join(cells(material, "panic").values()) == "panic panicked panicked panicking panics"
     assert cells(material, "same") == {"ADJ": "same"}
 
 
@@ -119,3 +121,12 @@ def test_lemminflect(read):
 def test_wrong_reader(read, reader, complaint):
     with pytest.raises(InputError, match=complaint):
         read(reader, {"other.txt": ""})
+
+
+def test_spacy_lookups(read):
+    logarithms = {"Haus": -9, "haus": -12, "Straße": -9, "strasse": -9, "sehr": -7, "?": -5, "Rarum": -18}
+    tables = {"prob": logarithms, "cluster": {"Haus": 7, "haus": 0, "?": 3, "Rarum": 7}}
+    members = {f"spacy_lookups_data/data/de_lexeme_{n}.json.gz": msgspec.json.encode(t) for n, t in tables.items()}
+    material = read("spacy_lookups", members)
+    assert material.capitals == pytest.approx({"haus": 0.95, "strasse": 0.5, "sehr": 0}, abs=0.01)
+    assert material.clusters == {"Haus": 7}

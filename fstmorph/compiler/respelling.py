@@ -1,6 +1,6 @@
 """Puts a language's spelling rules in front of a transducer, so that it also reads `STRASSE` and `daß`."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from math import inf
 
@@ -10,6 +10,7 @@ from fstmorph.compiler import toolchain
 from fstmorph.compiler.compounds import ANY_LETTER, HYPHEN
 from fstmorph.compiler.graph import through_weights, trimmed
 from fstmorph.compiler.lexicon import lightest_by_form
+from fstmorph.compiler.patch import without
 from fstmorph.compiler.reduce import merge_equal_states
 from fstmorph.core.fst import WEIGHT_STEPS, Fst
 from fstmorph.core.symbols import EPSILON, IDENTITY, UNKNOWN, parse_flag
@@ -38,6 +39,11 @@ def worth_respelling(entries: Sequence[Entry], compounds: Container[str]) -> Ite
 def only_respelled(rules: Fst, lexicon: Fst, reach: float) -> Fst:
     """The lexicon's words in every spelling but those that it reads itself: as listed, and with a capital."""
     return _behind(_with_a_change(rules), lexicon, reach)
+
+
+def mistyped(rules: Fst, common: Fst, spared: Iterable[str]) -> Fst:
+    """Every word of the lexicon with each slip. `reach` would not keep slips from rare words that end alike."""
+    return merge_equal_states(trimmed(without(in_front(rules.inverted(), common), spared)))
 
 
 def also_respelled(rules: Fst, built: Fst, reach: float) -> Fst:

@@ -6,22 +6,26 @@ table with the most attested forms wins, and is added if enough of them belong t
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from fstmorph.core.align import shared_start
 from fstmorph.core.tables import Table
 from fstmorph.core.tags import parse_tags
-from fstmorph.language import Attestation, Particles
+from fstmorph.language import Attestation, Change, Language, Particles
 from fstmorph.learn.analogy import capitalised, distinct_forms, forms_like, inflect_like, with_forms
 from fstmorph.learn.growth import Growth, split_optional
 from fstmorph.learn.inventory import Lexeme
+from fstmorph.learn.slips import SLIP_RIVALRY
 
 _NEIGHBOURS_EACH_SIDE = 2
 _SHORTEST_SHARED_ENDING = 3
 _SHORTEST_COMPOUND_PART = 4
 # Rare forms of real words go unseen, so a form that is missing counts for less than one that is found.
 _MISSING_FORM_COST = 0.4
+# A word that is seldom in a rule's case is left to the other rules: `stats` is no name, and `Gucci` no noun.
+_LEAST_CASE_SHARE = 0.35
+_TOO_FREQUENT_FOR_A_SLIP = 3e-6
 
 
 class _Model(NamedTuple):
@@ -30,13 +34,16 @@ class _Model(NamedTuple):
     extras: list[Table]
 
 
-def attest(growth: Growth, rule: Attestation, particles: Particles) -> list[Lexeme]:
-    models = _Models(growth, rule, particles)
+def attest(growth: Growth, rule: Attestation, language: Language) -> list[Lexeme]:
+    models = _Models(growth, rule, language.particles)
+    skips_compounds = rule.unexplained and rule.candidates == "frequent" and language.compounds.heads
     added = []
     for lemma in _candidates(growth, rule):
         if growth.inventory.find(lemma, (models.pos,)) or growth.was_removed(lemma, (models.pos,)):
             continue
         if rule.unexplained and _is_explained(growth, rule, lemma):
+            continue
+        if skips_compounds and _is_compound(growth, lemma):
             continue
         trials = [
             (model, forms) for model in models.of(lemma) if (forms := forms_like(lemma, model.table.lemma, model.forms))
@@ -47,7 +54,7 @@ def attest(growth: Growth, rule: Attestation, particles: Particles) -> list[Lexe
         if _is_attested(growth, rule, lemma, list(forms.values())):
             table = with_forms(lemma, model.table, forms)
             growth.add_attested_parts(table, model.extras)
-            added.append(Lexeme(table, rule.trust, has_sure_case=not rule.capitalise))
+            added.append(Lexeme(table, has_sure_case=not rule.capitalise))
             growth.add(added[-1])
     return added
 
@@ -82,14 +89,22 @@ def _candidates(growth: Growth, rule: Attestation) -> Iterator[str]:
     frequent = (word for word in words if frequency(word) >= rule.min_frequency) if rule.min_frequency else words
     fitting = (word for word in frequent if match.fullmatch(word) and not unless.search(word))
     for word in sorted(fitting, key=lambda word: (-frequency(word), word)):
-        # A case-folded word has no spelling of its own, so a known word of any case may be what was seen.
-        if rule.candidates == "headwords" or not (word in growth.explained or _is_misspelled(growth, rule, word)):
-            yield capitalised(word) if rule.capitalise else word
+        lemma = capitalised(word) if rule.capitalise else word
+        if rule.candidates == "headwords" or _is_new_word(growth, rule, lemma):
+            yield lemma
 
 
-def _is_misspelled(growth: Growth, rule: Attestation, word: str) -> bool:
-    """`definately` is frequent enough to pass for a word, but `definitely` is a hundred times more so."""
-    return growth.evidence.rivalry.get(word, 0) > rule.max_rivalry and word not in growth.evidence.spellings
+def _is_new_word(growth: Growth, rule: Attestation, lemma: str) -> bool:
+    """For a word of the frequency list, which may be mostly in another case, a form of another, or a misspelling."""
+    evidence, word = growth.evidence, lemma.casefold()
+    if growth.explains(lemma) or (evidence.case_share(lemma) or 1) < _LEAST_CASE_SHARE:
+        return False
+    if any(base in evidence.frequency for base in _changed(word, rule.bases)):
+        return False
+    if word in evidence.spellings or evidence.frequency(word) > _TOO_FREQUENT_FOR_A_SLIP:
+        return True
+    # `definately` and `lenght` are frequent enough to pass for words, but the right spellings are far more so.
+    return evidence.rivalry.get(word, 0) <= rule.max_rivalry and evidence.slip_rivalry.get(lemma, 0) <= SLIP_RIVALRY
 
 
 def _is_attested(growth: Growth, rule: Attestation, lemma: str, forms: list[str]) -> bool:
@@ -106,13 +121,17 @@ def _is_attested(growth: Growth, rule: Attestation, lemma: str, forms: list[str]
 
 
 def _is_explained(growth: Growth, rule: Attestation, lemma: str) -> bool:
-    """Whether it is a known form, perhaps in another spelling. A word from running text may also be a compound."""
-    word, known = lemma.casefold(), growth.explained
-    if word in known or any(re.sub(change.match, change.replace, word) in known for change in rule.respellings):
-        return True
-    return rule.candidates == "frequent" and any(
-        word[seam:] in known and _is_first_part(growth, word[:seam]) for seam in _seams(word)
-    )
+    """Whether it is a known form, perhaps in another spelling."""
+    return growth.explains(lemma) or not growth.explained.isdisjoint(_changed(lemma.casefold(), rule.respellings))
+
+
+def _is_compound(growth: Growth, lemma: str) -> bool:
+    word = lemma.casefold()
+    return any(word[seam:] in growth.explained and _is_first_part(growth, word[:seam]) for seam in _seams(word))
+
+
+def _changed(word: str, changes: Iterable[Change]) -> set[str]:
+    return {re.sub(change.match, change.replace, word) for change in changes} - {word}
 
 
 def _seams(word: str) -> range:

@@ -4,7 +4,7 @@
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 from math import exp, log, sqrt
@@ -22,7 +22,7 @@ LEAST_PROBABILITY_IF_LONGER = 2e-8
 # By its length, how many compounds let a rarer word serve as a part.
 LEAST_COMPOUNDS = {3: 8, 4: 3}
 LEAST_COMPOUNDS_OF_TWIN = 3
-# A noun that looks like a suffix needs a compound for every so many other forms that end in it, up to a limit.
+# A word that looks like a suffix needs a compound for every so many other forms that end in it, up to a limit.
 FORMS_PER_COMPOUND = 10
 LEAST_COMPOUNDS_OF_SUFFIX = 15
 LONGEST_SUFFIX = 5
@@ -96,7 +96,7 @@ def learn_compounding(tables: list[Table], entries: Iterable[Entry], language: L
     links = Links((split.first.lemma, split.link) for split in splits.values())
     modifiers = _modifiers(first_weights, links, splitter.irregular_forms)
     modifiers = [modifier for modifier in modifiers if modifier.stem + modifier.link not in particles.bound]
-    doubtful = _doubtful_heads(tables, splits, head_counts)
+    doubtful = _doubtful_heads(tables, splits, settings.heads)
     parts, heads = {}, {}
     for table in tables:
         word = Word(table.lemma.lower(), table.pos)
@@ -115,10 +115,11 @@ def learn_compounding(tables: list[Table], entries: Iterable[Entry], language: L
     )
 
 
-def _doubtful_heads(tables: list[Table], splits: Mapping[Word, Split], counts: Counter[Word]) -> set[Word]:
+def _doubtful_heads(tables: list[Table], splits: Mapping[Word, Split], classes: Container[str]) -> set[Word]:
     """Words with few compounds that would read other words wrongly or twice.
 
-    The noun `Rufen` would read each `ausrufen` once more, and `Ische` would turn `zauberische` into a noun.
+    The noun `Rufen` would read each `ausrufen` once more, `Ische` would turn `zauberische` into a noun, and the
+    adjective `lose` would be the lemma of `zaumlose`.
     """
     lower_case = [table for table in tables if table.lemma.islower()]
     forms = {form for table in lower_case for form in distinct_forms(table)}
@@ -126,12 +127,15 @@ def _doubtful_heads(tables: list[Table], splits: Mapping[Word, Split], counts: C
         form for table in lower_case if Word(table.lemma, table.pos) not in splits for form in distinct_forms(table)
     }
     endings = Counter(form[-length:] for form in simple for length in range(SHORTEST_PART, LONGEST_SUFFIX + 1))
+    # `Wertvolle` is an adjective with a capital, and does not show that the noun `Volle` ends compounds.
+    lemmas = {Word(table.lemma, table.pos) for table in lower_case}
+    counts = Counter(split.head for word, split in splits.items() if word in lemmas or word.lemma not in forms)
     return {
         word
         for table in tables
-        if (word := Word(table.lemma.lower(), table.pos)).lemma != table.lemma
+        if (word := Word(table.lemma.lower(), table.pos)).pos in classes
         and (
-            (word.lemma in forms and counts[word] < LEAST_COMPOUNDS_OF_TWIN)
+            (word.lemma != table.lemma and word.lemma in forms and counts[word] < LEAST_COMPOUNDS_OF_TWIN)
             or counts[word] < min(endings[word.lemma] // FORMS_PER_COMPOUND, LEAST_COMPOUNDS_OF_SUFFIX)
         )
     }

@@ -44,10 +44,12 @@ def _apply(growth: Growth, rule: Derivation, bases: list[Lexeme]) -> list[Lexeme
 
 def _derived_lemmas(growth: Growth, rule: Derivation, bases: list[Lexeme]) -> Iterator[tuple[Lexeme, str, bool]]:
     """Each base with its new lemma, and whether the base is common enough for that to need no evidence."""
-    cell, pattern = parse_tags(rule.cell), re.compile(rule.match)
+    cell, pattern, evidence = parse_tags(rule.cell), re.compile(rule.match), growth.evidence
     for base in bases:
         for form in () if base.share else base.table.cells.get(cell, ()):
-            is_common = growth.evidence.frequency(form) >= rule.min_frequency
-            if (is_common or not rule.share) and (match := pattern.fullmatch(form)):
+            is_common = evidence.frequency(form) >= rule.min_frequency
+            # `Sachverständige` is rare, but its capital shows that it is mostly a noun.
+            needed = is_common or not rule.share or (rule.capitalise and evidence.has_usual_case(capitalised(form)))
+            if needed and (match := pattern.fullmatch(form)):
                 lemma = match.expand(rule.replace)
                 yield base, capitalised(lemma) if rule.capitalise else lemma, is_common

@@ -5,21 +5,25 @@ forms lead one to expect (`war` and `wäre`; `Ware`), and the count is shared in
 shares change the expectations, so this is repeated, as in EM. A form is no evidence for itself: otherwise the noun
 `Ist`, which has hardly any other, would explain `ist` best.
 
+Where a source says how often a word has a capital, `Waren` and `waren` are two counts, and each lexeme claims mostly
+the one in its own case.
+
 A reading weighs its lexeme's weight plus its cell's, which all tables share, so that their endings can share states
 in the automaton. A form departs from that only where its lemmas would be ranked wrongly.
 """
 
-from array import array
 from collections.abc import Mapping
-from dataclasses import dataclass
+from math import exp
 
 import numpy as np
 
 from fstmorph.core.tables import Entry
 from fstmorph.core.tags import Tags
-from fstmorph.language import Weights
-from fstmorph.learn.inventory import Frequency, Lexeme
-from fstmorph.learn.ranking import STEP, Ranking, numbered
+from fstmorph.language import Grammar, Language, Weights
+from fstmorph.learn.clusters import overruled
+from fstmorph.learn.inventory import Evidence, Lexeme
+from fstmorph.learn.ranking import STEP, Ranking
+from fstmorph.learn.uses import Uses, numbered, uses_of
 
 HEAVIEST = 59.0
 
@@ -40,106 +44,102 @@ _DOUBT = 0.05
 _WELL_ATTESTED = 100
 
 
-@dataclass
-class _Readings:
-    """Flat arrays. A slot is a cell with a variant's rank, and a use is a lexeme with one of its forms."""
-
-    slots: list[tuple[Tags, int]]
-    forms: list[str]
-    use_lexeme: np.ndarray
-    use: np.ndarray
-    slot: np.ndarray
-
-
 def weigh(
-    lexemes: list[Lexeme], frequency: Frequency, settings: Weights, preferred: Mapping[str, str]
+    lexemes: list[Lexeme], evidence: Evidence, language: Language, preferred: Mapping[str, str]
 ) -> list[list[Entry]]:
     """The entries of each lexeme. `preferred` maps a form to the lemma that must come first."""
     if not lexemes:
         return []
-    readings = _flatten(lexemes)
-    counts, slot_odds = _share_counts(lexemes, readings, frequency, settings)
-    lexeme_of = readings.use_lexeme[readings.use]
-    totals = np.bincount(readings.use_lexeme, counts)
-    masses = np.bincount(lexeme_of, slot_odds[readings.slot])
-    lexeme_weights = _rounded(np.log(masses) - np.log(totals)).clip(0)
-    weights = lexeme_weights[lexeme_of] + _slot_weights(readings.slots, slot_odds)[readings.slot]
-    lemmas = [lexemes[owner].table.lemma for owner in readings.use_lexeme.tolist()]
-    is_variant = np.array([rank > 0 for _, rank in readings.slots])[readings.slot]
-    weights = Ranking(readings.forms, lemmas, counts, preferred).adjusted(weights, readings.use, is_variant)
+    uses, capital_cost = uses_of(lexemes), language.grammar.capital_cost
+    counts, slot_odds = _share_counts(uses, evidence, language)
+    lexeme_of = uses.owner[uses.use]
+    masses = np.bincount(lexeme_of, slot_odds[uses.slot])
+    lexeme_weights = _rounded(np.log(masses) - np.log(np.bincount(uses.owner, counts))).clip(0)
+    weights = lexeme_weights[lexeme_of] + _slot_weights(uses.slots, slot_odds)[uses.slot]
+    preferred = overruled(uses, counts, slot_odds, evidence, exp(-capital_cost)) | dict(preferred)
+    weights = Ranking(uses, counts, preferred, capital_cost).adjusted(weights)
     return _entries(lexemes, np.rint(weights.clip(0, HEAVIEST) / STEP).astype(int).tolist())
 
 
-def _flatten(lexemes: list[Lexeme]) -> _Readings:
-    slots: dict[tuple[Tags, int], int] = {}
-    forms: list[str] = []
-    use_lexeme, use, slot = array("i"), array("i"), array("i")
-    for number, lexeme in enumerate(lexemes):
-        uses: dict[str, int] = {}
-        first = len(forms)
-        for tags, variants in lexeme.table.cells.items():
-            for rank, form in enumerate(variants):
-                use.append(uses.setdefault(form, first + len(uses)))
-                slot.append(slots.setdefault((tags, rank), len(slots)))
-        forms.extend(uses)
-        use_lexeme.extend([number] * len(uses))
-    return _Readings(list(slots), forms, np.array(use_lexeme), np.array(use), np.array(slot))
-
-
-def _share_counts(
-    lexemes: list[Lexeme], readings: _Readings, frequency: Frequency, settings: Weights
-) -> tuple[np.ndarray, np.ndarray]:
+def _share_counts(uses: Uses, evidence: Evidence, language: Language) -> tuple[np.ndarray, np.ndarray]:
     """The probability of each use, and the relative probability of each slot."""
-    owner = readings.use_lexeme
-    contest = _Contest(lexemes, readings, frequency, settings)
-    slot_odds = np.exp([-_assumed_cost(tags, rank, settings) for tags, rank in readings.slots])
-    expected = _expected(readings, slot_odds)
-    counts = contest.divided(contest.seen, expected * contest.trust)
+    contest = _Contest(uses, evidence, language)
+    slot_odds = np.exp([-_assumed_cost(tags, rank, language.weights) for tags, rank in uses.slots])
+    expected = _expected(uses, slot_odds)
+    counts = contest.divided(expected * contest.trust)
     for _ in range(_ROUNDS):
         counts = contest.recounted(counts, expected)
-        well_attested = np.bincount(owner, counts)[owner] > contest.rarest * _WELL_ATTESTED
-        slot_odds = _refit_slots(readings, slot_odds, counts, expected, well_attested)
-        expected = _expected(readings, slot_odds)
-    counts = contest.divided(contest.seen, counts * contest.trust) + contest.unseen * expected
-    totals = dict(zip(lexemes, np.bincount(owner, counts).tolist(), strict=True))
-    inherited = np.array([_inherited(lexeme, totals) for lexeme in lexemes])
-    return counts + inherited[owner] * expected, slot_odds
+        well_attested = np.bincount(uses.owner, counts)[uses.owner] > contest.rarest * _WELL_ATTESTED
+        slot_odds = _refit_slots(uses, slot_odds, counts, expected, well_attested)
+        expected = _expected(uses, slot_odds)
+    counts = contest.divided(counts * contest.trust) + contest.unseen * expected
+    totals = dict(zip(uses.lexemes, np.bincount(uses.owner, counts).tolist(), strict=True))
+    inherited = uses.spread(_inherited(lexeme, totals) for lexeme in uses.lexemes)
+    return counts + inherited * expected, slot_odds
+
+
+class _Words:
+    """The counts that uses may claim. A stake is a use with one such count, and each use's first is in its own case."""
+
+    def __init__(self, forms: list[str], evidence: Evidence, grammar: Grammar) -> None:
+        word, words = numbered(form.casefold() for form in forms)
+        self.seen = np.array([evidence.frequency.folded.get(word, 0.0) for word in words])[word]
+        capitals = np.array([evidence.capitals.get(word, np.nan) for word in words])[word]
+        has_capital = np.array([form[0].isupper() for form in forms])
+        # A count is cut in two only where words of both cases contest it.
+        cut = (np.bincount(word, has_capital) * np.bincount(word, ~has_capital) > 0)[word] & ~np.isnan(capitals)
+        own_share = np.where(cut, np.where(has_capital, capitals, 1 - capitals), 1)
+        other_rate = cut * np.exp(-np.where(has_capital, grammar.lower_case_cost, grammar.capital_cost))
+        self.use = np.append(np.arange(len(forms)), np.flatnonzero(cut))
+        self.rate = np.append(1 - other_rate, other_rate[cut])
+        self.count = np.append(self.seen * own_share, (self.seen * (1 - own_share))[cut])
+        self._word = np.append(2 * word + (cut & has_capital), (2 * word + ~has_capital)[cut])
+
+    def sums(self, claims: np.ndarray) -> np.ndarray:
+        """For each stake, the sum of the claims to its count."""
+        return np.bincount(self._word, claims)[self._word]
+
+    def divided(self, amounts: np.ndarray, claims: np.ndarray) -> np.ndarray:
+        """What each use gets, if each amount is shared among its stakes in proportion to their claims."""
+        return np.bincount(self.use, amounts * claims / np.maximum(self.sums(claims), _TINY))
 
 
 class _Contest:
-    """The claims of lexemes to the counts of case-folded words. Every array has a value for each use."""
+    """The claims of lexemes to the counts of words. Every array has a value for each use."""
 
-    def __init__(self, lexemes: list[Lexeme], readings: _Readings, frequency: Frequency, settings: Weights) -> None:
-        owner = self._owner = readings.use_lexeme
-        self._word, words = numbered([form.casefold() for form in readings.forms])
-        self.seen = np.array([frequency.folded.get(word, 0.0) for word in words])[self._word]
+    def __init__(self, uses: Uses, evidence: Evidence, language: Language) -> None:
+        lexemes, settings = uses.lexemes, language.weights
+        self._owner = uses.owner
+        self._words = _Words(uses.forms, evidence, language.grammar)
         # With no frequencies at all, the lexemes share the whole probability alike.
-        self.rarest = min(frequency.folded.values(), default=1 / (len(lexemes) * _UNSEEN))
+        self.rarest = min(evidence.frequency.folded.values(), default=1 / (len(lexemes) * _UNSEEN))
         classes = [lexeme.table.pos for lexeme in lexemes]
-        self._class_trust = np.array([settings.trust.get(pos, 1.0) for pos in classes])[owner]
-        self._outright = np.array([settings.claims.get(pos, 0.0) for pos in classes])[owner] * self.seen
-        self._claiming = np.array([not lexeme.share for lexeme in lexemes])[owner]
-        trust = np.array([lexeme.trust for lexeme in lexemes])[owner] * self._class_trust
-        self.unseen = self.rarest * trust * np.array([_UNSEEN ** (2 - lexeme.listed) for lexeme in lexemes])[owner]
-        lemma_trusts = [
-            lexeme.lemma_trust if form == lexeme.table.lemma else 1.0
-            for form, lexeme in zip(readings.forms, map(lexemes.__getitem__, owner.tolist()), strict=True)
-        ]
-        self.trust = trust * lemma_trusts
+        self._class_trust = uses.spread(settings.trust.get(pos, 1.0) for pos in classes)
+        self._outright = uses.spread(settings.claims.get(pos, 0.0) for pos in classes) * self._words.seen
+        self._claiming = uses.spread(not lexeme.share for lexeme in lexemes)
+        trust = uses.spread(lexeme.trust for lexeme in lexemes) * self._class_trust
+        self.unseen = self.rarest * trust * uses.spread(map(_unseen, lexemes))
+        lemma_trust = uses.lemma_trust()
+        self.trust = trust * lemma_trust
         # A lemma that is also a form of its base, as a participle is, says nothing about the derived word.
-        self._speaks = np.array(lemma_trusts) == 1
+        self._speaks = lemma_trust == 1
 
-    def divided(self, amounts: np.ndarray, claims: np.ndarray) -> np.ndarray:
-        """Each word's amount, shared among its uses in proportion to their claims."""
-        claims = claims * self._claiming
-        return amounts * claims / np.maximum(self._word_sums(claims), _TINY)
+    def divided(self, claims: np.ndarray) -> np.ndarray:
+        return self._words.divided(self._words.count, self._staked(claims))
 
     def recounted(self, counts: np.ndarray, expected: np.ndarray) -> np.ndarray:
         """What the claims can't explain goes to the lexemes whose other forms say least: `Nähe`, and not `nähen`."""
-        claims = (expected * self._rates(counts, expected) + self._outright) * self._claiming
-        explained = np.minimum(self.seen, _SLACK * self._word_sums(claims))
-        stretch = (claims / np.maximum(self.seen, _TINY)).clip(0, 1) ** (_STIFFNESS * (1 - expected).clip(_DOUBT))
-        return self.divided(explained, claims) + self.divided(self.seen - explained, stretch * self._class_trust)
+        words = self._words
+        claims = self._staked(expected * self._rates(counts, expected) + self._outright)
+        explained = np.minimum(words.count, _SLACK * words.sums(claims))
+        # A lexeme's own case limits what it can take in the other, or the name `Graves` would take `graves`.
+        stiffness = _STIFFNESS * np.append((1 - expected).clip(_DOUBT), np.ones(len(claims) - len(expected)))
+        stretch = (claims / np.maximum(words.count, _TINY)).clip(0, 1) ** stiffness
+        excess = words.divided(words.count - explained, stretch * self._staked(self._class_trust))
+        return words.divided(explained, claims) + excess
+
+    def _staked(self, claims: np.ndarray) -> np.ndarray:
+        return (claims * self._claiming)[self._words.use] * self._words.rate
 
     def _rates(self, counts: np.ndarray, expected: np.ndarray) -> np.ndarray:
         """The lexeme's frequency as its other forms show it."""
@@ -151,18 +151,19 @@ class _Contest:
     def _others(self, values: np.ndarray) -> np.ndarray:
         return (np.bincount(self._owner, values)[self._owner] - values).clip(0)
 
-    def _word_sums(self, values: np.ndarray) -> np.ndarray:
-        return np.bincount(self._word, values)[self._word]
+
+def _unseen(lexeme: Lexeme) -> float:
+    return _UNSEEN ** (2 - lexeme.listed) * (lexeme.share or 1)
 
 
 def _assumed_cost(tags: Tags, rank: int, settings: Weights) -> float:
     return sum(settings.costs.get(feature, 0) for feature in tags) + rank * _VARIANT_COST
 
 
-def _expected(readings: _Readings, slot_odds: np.ndarray) -> np.ndarray:
+def _expected(uses: Uses, slot_odds: np.ndarray) -> np.ndarray:
     """P(form | lexeme) for each use."""
-    odds = np.bincount(readings.use, slot_odds[readings.slot])
-    return odds / np.bincount(readings.use_lexeme, odds)[readings.use_lexeme]
+    odds = np.bincount(uses.use, slot_odds[uses.slot])
+    return odds / np.bincount(uses.owner, odds)[uses.owner]
 
 
 def _inherited(lexeme: Lexeme, totals: dict[Lexeme, float]) -> float:
@@ -172,10 +173,10 @@ def _inherited(lexeme: Lexeme, totals: dict[Lexeme, float]) -> float:
 
 
 def _refit_slots(
-    readings: _Readings, slot_odds: np.ndarray, counts: np.ndarray, expected: np.ndarray, well_attested: np.ndarray
+    uses: Uses, slot_odds: np.ndarray, counts: np.ndarray, expected: np.ndarray, well_attested: np.ndarray
 ) -> np.ndarray:
     """Scale each slot by found over expected. Every lexeme has one vote, so that auxiliaries don't decide alone."""
-    owner, use, slot = readings.use_lexeme, readings.use, readings.slot
+    owner, use, slot = uses.owner, uses.use, uses.slot
     found = counts / np.maximum(np.bincount(owner, counts)[owner], _TINY)
     voting = np.flatnonzero(well_attested[use])
     use, slot = use[voting], slot[voting]
@@ -194,7 +195,7 @@ def _slot_weights(slots: list[tuple[Tags, int]], odds: np.ndarray) -> np.ndarray
 
 
 def _entries(lexemes: list[Lexeme], steps: list[int]) -> list[list[Entry]]:
-    """In the order of `_flatten`."""
+    """In the order of `uses_of`."""
     weights = [step * STEP for step in range(int(HEAVIEST / STEP) + 1)]
     next_step = iter(steps).__next__
     return [

@@ -1,12 +1,12 @@
 """What attestation and derivation share: the rules for letting a new lexeme in."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from functools import cache
 
 from fstmorph.core.tables import Table
 from fstmorph.core.tags import Tags
 from fstmorph.learn.analogy import distinct_forms, forms_like, with_forms
-from fstmorph.learn.inventory import Evidence, Inventory, Lexeme, folded_forms
+from fstmorph.learn.inventory import Evidence, Inventory, Lexeme
 
 
 class Growth:
@@ -17,9 +17,29 @@ class Growth:
     ) -> None:
         self.inventory = inventory
         self.evidence = evidence
-        self.explained = folded_forms(inventory)
+        self.explained: set[str] = set()
+        self._in_lower_case: set[str] = set()
+        self._with_capital: set[str] = set()
+        self.explain(inventory)
         self.optional = optional
         self._removed = removed
+
+    def explain(self, lexemes: Iterable[Lexeme]) -> None:
+        for lexeme in lexemes:
+            for form in distinct_forms(lexeme.table):
+                self.explained.add(folded := form.casefold())
+                self._cased_like(form).add(folded)
+            # `Ansonsten` mostly opens a sentence, and is no other word for that.
+            lemmas = next(iter(lexeme.table.cells.values())) if len(lexeme.table.cells) == 1 else [lexeme.table.lemma]
+            self._with_capital.update(map(str.casefold, lemmas))
+
+    def explains(self, form: str) -> bool:
+        """The genitive `Notfalls` does not explain `notfalls`, which is mostly written in lower case."""
+        folded = form.casefold()
+        return folded in self.explained and (folded in self._cased_like(form) or not self.evidence.has_usual_case(form))
+
+    def _cased_like(self, form: str) -> set[str]:
+        return self._with_capital if form[0].isupper() else self._in_lower_case
 
     def was_removed(self, lemma: str, tags: Tags) -> bool:
         kind = self.inventory.word_class(tags)
@@ -27,7 +47,7 @@ class Growth:
 
     def news(self, forms: list[str], witnesses: Container[str]) -> int:
         """How many of the forms are among the witnesses and belong to no listed word."""
-        return sum([form in witnesses and form.casefold() not in self.explained for form in forms])
+        return sum([form in witnesses and not self.explains(form) for form in forms])
 
     def add_attested_parts(self, table: Table, models: list[Table]) -> None:
         """Give the table each optional part of which a form is attested that it does not already have."""
@@ -40,7 +60,7 @@ class Growth:
     def add(self, lexeme: Lexeme) -> None:
         self.inventory.put(lexeme)
         if lexeme.listed:
-            self.explained.update(form.casefold() for form in distinct_forms(lexeme.table))
+            self.explain([lexeme])
 
 
 def split_optional(table: Table, optional: tuple[str, ...]) -> tuple[Table, list[Table]]:

@@ -1,12 +1,11 @@
 """The lexemes known so far, and the evidence by which more are added."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from fstmorph.core.tables import Table
 from fstmorph.core.tags import Tags, format_tags, parse_tags
 from fstmorph.errors import InputError
-from fstmorph.learn.analogy import distinct_forms
 
 
 @dataclass(frozen=True)
@@ -24,15 +23,30 @@ class Frequency:
 
 @dataclass(frozen=True)
 class Evidence:
-    """`rivalry` says how many times as frequent as a case-folded word the commonest other one of its sound is."""
+    """What the sources' `Material` says besides its tables.
+
+    `rivalry` says how many times as frequent as a case-folded word the commonest other one of its sound is, and
+    `slip_rivalry` the same of the words that it may be a typing slip of.
+    """
 
     frequency: Frequency
     headwords: set[str] = field(default_factory=set)
     spellings: set[str] = field(default_factory=set)
     rivalry: dict[str, float] = field(default_factory=dict)
+    slip_rivalry: dict[str, float] = field(default_factory=dict)
+    capitals: dict[str, float] = field(default_factory=dict)
+    clusters: dict[str, int] = field(default_factory=dict)
 
     def attests(self, form: str) -> bool:
         return form in self.spellings or form.casefold() in self.frequency.folded
+
+    def case_share(self, form: str) -> float | None:
+        """How much of the word's use is in the case of this first letter, if that is known."""
+        share = self.capitals.get(form.casefold())
+        return share if share is None or form[0].isupper() else 1 - share
+
+    def has_usual_case(self, form: str) -> bool:
+        return (self.case_share(form) or 0) > 0.5
 
 
 @dataclass(slots=True, eq=False)
@@ -109,7 +123,3 @@ class Inventory:
     def remove(self, lexeme: Lexeme) -> None:
         table = lexeme.table
         del self._lexemes[table.lemma][self.word_class(next(iter(table.cells)))]
-
-
-def folded_forms(lexemes: Iterable[Lexeme]) -> set[str]:
-    return {form.casefold() for lexeme in lexemes for form in distinct_forms(lexeme.table)}

@@ -1,8 +1,7 @@
 """Adjusts shared weights where they would rank a word's lemmas, or a cell's variants, wrongly.
 
-A use is a lexeme with one of its forms. The likeliest use of a word keeps its weight, and the others move so that
-their best readings are as far behind as their counts. Words that differ only in case are compared too, since they
-meet at the start of a sentence.
+The likeliest use of a word keeps its weight, and the others move so that their best readings are as far behind as
+their counts. Words that differ only in case are compared too, since they meet at the start of a sentence.
 """
 
 import math
@@ -12,6 +11,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from fstmorph.learn.analogy import capitalised
+from fstmorph.learn.uses import Claim, Uses, numbered
 
 STEP = 0.25
 
@@ -21,26 +21,25 @@ _TOLERANCE = 1.0
 _OUT_OF_REACH = 5.0
 _PREFERENCE_ODDS = 3.0
 
-Claim = tuple[str, str]  # a form and a lemma
-
 
 class Ranking:
-    """`forms`, `lemmas` and `counts` have a value for each use. `preferred` maps a form to its first lemma."""
+    """`counts` has a value for each use. `preferred` maps a form to its first lemma."""
 
-    def __init__(self, forms: list[str], lemmas: list[str], counts: np.ndarray, preferred: Mapping[str, str]) -> None:
-        self._forms = forms
-        self._lemmas = lemmas
+    def __init__(self, uses: Uses, counts: np.ndarray, preferred: Mapping[str, str], capital_cost: float) -> None:
+        self._uses = uses
         self._counts = counts.tolist()
         self._preferred = preferred
-        self._word, _ = numbered([form.lower() for form in forms])
+        self._capital_cost = capital_cost
+        self._word, _ = numbered(form.lower() for form in uses.forms)
 
-    def adjusted(self, weights: np.ndarray, use: np.ndarray, is_variant: np.ndarray) -> np.ndarray:
-        """The arrays have a value for each reading, and a variant comes right after the form that it yields to."""
+    def adjusted(self, weights: np.ndarray) -> np.ndarray:
+        """There is a weight for each reading, and a variant comes right after the form that it yields to."""
+        use = self._uses.use
         contested = unsettled = np.bincount(self._word) > 1
-        variants = np.flatnonzero(is_variant)
+        variants = np.flatnonzero(np.array([rank for _, rank in self._uses.slots])[self._uses.slot])
         # Keeping a variant behind its preferred form can upset the variant's own word, which is then ranked again.
         for _ in range(_PASSES):
-            best = np.full(len(self._forms), np.inf)
+            best = np.full(len(self._counts), np.inf)
             np.minimum.at(best, use, weights)
             weights = weights + self._departures(np.flatnonzero(unsettled[self._word]), best)[use]
             unsettled = np.zeros_like(contested)
@@ -55,7 +54,7 @@ class Ranking:
     def _departures(self, uses: np.ndarray, best: np.ndarray) -> np.ndarray:
         rivals: dict[int, dict[Claim, list[int]]] = defaultdict(dict)
         for use, word in zip(uses.tolist(), self._word[uses].tolist(), strict=True):
-            rivals[word].setdefault((self._forms[use], self._lemmas[use]), []).append(use)
+            rivals[word].setdefault(self._uses.claim(use), []).append(use)
         best_of = best.tolist()
         departures = np.zeros(len(best))
         for claims in rivals.values():
@@ -64,7 +63,13 @@ class Ranking:
             for claim, count in losers:
                 weight = min([best_of[use] for use in claims[claim]])
                 due = max(first + round(math.log(most / count) / STEP) * STEP, previous + STEP)
-                if weight <= previous or (abs(weight - due) > _TOLERANCE and min(weight, due) < first + _OUT_OF_REACH):
+                astray = abs(weight - due) > _TOLERANCE and min(weight, due) < first + _OUT_OF_REACH
+                if claim.form == capitalised(winner.form) != winner.form:
+                    # With a capital, the two must not tie, nor swap places within the tolerance.
+                    level = first + self._capital_cost
+                    due += STEP * (due == level)
+                    astray |= (weight - level) * (due - level) <= 0
+                if weight <= previous or astray:
                     departures[claims[claim]] = due - weight
                     weight = due
                 previous = weight
@@ -72,21 +77,17 @@ class Ranking:
 
     def _ranked(self, claims: dict[Claim, list[int]]) -> list[tuple[Claim, float]]:
         counts = {claim: sum([self._counts[use] for use in uses]) for claim, uses in claims.items()}
-        for form, lemma in sorted(counts, key=lambda claim: not claim[0].islower()):
-            for wish in (form, capitalised(form)):
-                if self._preferred.get(wish) == lemma:
-                    _raise_above_rivals(counts, (form, lemma), wish)
+        for claim in sorted(counts, key=lambda claim: not claim.form.islower()):
+            for wish in (claim.form, capitalised(claim.form)):
+                if self._preferred.get(wish) == claim.lemma:
+                    self._raise_above_rivals(counts, claim, wish)
         return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
 
+    def _raise_above_rivals(self, counts: dict[Claim, float], claim: Claim, wish: str) -> None:
+        """`Habe=haben` asks that `habe` win even after paying for the capital."""
 
-def numbered(words: list[str]) -> tuple[np.ndarray, list[str]]:
-    """A number for each word, and the distinct words in the order of their numbers."""
-    numbers: dict[str, int] = {}
-    return np.array([numbers.setdefault(word, len(numbers)) for word in words]), list(numbers)
+        def rate(form: str) -> float:
+            return 1.0 if form == wish else math.exp(-self._capital_cost) * (capitalised(form) == wish)
 
-
-def _raise_above_rivals(counts: dict[Claim, float], claim: Claim, wish: str) -> None:
-    """`Habe=haben` asks that `habe` win even after paying for the capital."""
-    rivals = [count for rival, count in counts.items() if rival != claim and wish in (rival[0], capitalised(rival[0]))]
-    odds = _PREFERENCE_ODDS if wish == claim[0] else math.exp(_OUT_OF_REACH)
-    counts[claim] = max(counts[claim], odds * max(rivals, default=0))
+        rivals = [count * rate(rival.form) for rival, count in counts.items() if rival != claim]
+        counts[claim] = max(counts[claim], _PREFERENCE_ODDS * max(rivals, default=0) / rate(claim.form))

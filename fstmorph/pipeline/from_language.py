@@ -20,22 +20,22 @@ from fstmorph.language import Language, load_language
 from fstmorph.learn.rules.record import RECORD_FILE
 from fstmorph.pipeline.fingerprints import fingerprint, language_fingerprint
 from fstmorph.pipeline.folder import Build, check_destination, read_build, write_build
-from fstmorph.pipeline.language_tiers import LanguageTiers
+from fstmorph.pipeline.language_tiers import Guessers, LanguageTiers
 from fstmorph.pipeline.phonetiser import PHONETISER_FILES, language_phonetiser
 from fstmorph.pipeline.sounds_like import rule_phonetiser
 from fstmorph.pipeline.vocabulary import collector_paused
 from fstmorph.readers.files import file_hash
 from fstmorph.runtime.locations import builds_folder
 
-RECORDING = "Recording the rules"
+GUESSERS = "Compiling the guessed tiers"
 PHONETISER = "phonetiser"
 
 
 class Job(NamedTuple):
     role: str
     tier: Tier
-    compile: Callable[[LanguageTiers], CompiledTier]
-    rule_file: str = ""
+    compile: Callable[[LanguageTiers], CompiledTier | Guessers]
+    rule_files: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -46,8 +46,8 @@ def build_language(code_or_path: str, folder: Path | None = None) -> Path:
     language = load_language(code_or_path)
     folder = folder or builds_folder() / language.code
     check_destination(folder)
-    rule_files = language.grammar.spelling, language.grammar.patterns, language.sounds.rules
-    spelling, patterns, sounds = (_rules(language, name) for name in rule_files)
+    rule_files = language.grammar.spelling, language.grammar.patterns, language.grammar.slips, language.sounds.rules
+    spelling, patterns, slips, sounds = (_rules(language, name) for name in rule_files)
     jobs = _jobs(language)
     settings = _settings(language, jobs)
     earlier = _earlier_build(folder)
@@ -57,22 +57,26 @@ def build_language(code_or_path: str, folder: Path | None = None) -> Path:
     unchanged = dict(settings["fingerprints"].items() & earlier.settings.get("fingerprints", {}).items())
     done, notes = _reusable(earlier, jobs, unchanged)
     del earlier
+    guesses = [job for job in jobs if job.tier == GUESSED]
     # The later tiers take longest, so they start first.
-    due = sorted((job for job in jobs if job not in done), key=lambda job: -job.tier.weight)
-    steps: dict[str, Callable[[LanguageTiers], Any]] = {f"Compiling the {job.name}": job.compile for job in due}
-    if RECORD_FILE not in notes:
-        steps[RECORDING] = LanguageTiers.record
+    due = sorted((job for job in jobs if job not in done and job not in guesses), key=lambda job: -job.tier.weight)
+    steps: dict[str, Callable[[LanguageTiers], Any]] = {}
+    if RECORD_FILE not in notes or not all(job in done for job in guesses):
+        steps[GUESSERS] = LanguageTiers.guessers
+    steps |= {f"Compiling the {job.name}": job.compile for job in due}
 
     # The vocabulary is millions of objects with no cycles. Searching them would also copy them into each child.
     with collector_paused():
         # Gathering the vocabulary leaves a core free.
         phonetising = None if PHONETISER in unchanged else Child(_phonetiser, language, sounds)
-        tiers = LanguageTiers.learned(language, spelling, patterns, sounds) if steps else None
+        tiers = LanguageTiers.learned(language, spelling, patterns, slips, sounds) if steps else None
         notes |= phonetising.result() if phonetising else {}
         results = in_children({name: partial(run, tiers) for name, run in steps.items() if tiers})
         del tiers
-    done |= zip(due, results.values(), strict=False)
-    notes |= {RECORD_FILE: results[RECORDING]} if RECORDING in results else {}
+    if guessers := results.pop(GUESSERS, None):
+        done |= {job: getattr(guessers, job.role) for job in guesses}
+        notes[RECORD_FILE] = guessers.record
+    done |= zip(due, results.values(), strict=True)
     notes |= {SPELLING_FILE: openfst.dumps(spelling)} if spelling else {}
     analyser, generator = ([done[job] for job in jobs if job.role == role] for role in ("analyser", "generator"))
     write_build(folder, Build(analyser, generator, _credits(language), settings, dict(sorted(notes.items()))))
@@ -81,16 +85,16 @@ def build_language(code_or_path: str, folder: Path | None = None) -> Path:
 
 def _jobs(language: Language) -> list[Job]:
     grammar = language.grammar
-    respelled = Job("analyser", RESPELLED, LanguageTiers.respelled_analyser, grammar.spelling)
+    respelled = Job("analyser", RESPELLED, LanguageTiers.respelled_analyser, (grammar.spelling, grammar.slips))
     return [
-        Job("analyser", LISTED, LanguageTiers.listed_analyser, grammar.patterns),
+        Job("analyser", LISTED, LanguageTiers.listed_analyser, (grammar.patterns,)),
         *([respelled] if grammar.spelling else []),
-        Job("analyser", BUILT, LanguageTiers.built_analyser, grammar.spelling),
+        Job("analyser", BUILT, LanguageTiers.built_analyser, (grammar.spelling,)),
         *([Job("analyser", SOUNDS_LIKE, LanguageTiers.sounds_like_analyser)] if language.sounds.rules else []),
-        Job("analyser", GUESSED, LanguageTiers.guessed_analyser),
-        Job("generator", LISTED, LanguageTiers.listed_generator, grammar.patterns),
+        Job("analyser", GUESSED, LanguageTiers.guessers),
+        Job("generator", LISTED, LanguageTiers.listed_generator, (grammar.patterns,)),
         Job("generator", BUILT, LanguageTiers.built_generator),
-        Job("generator", GUESSED, LanguageTiers.guessed_generator),
+        Job("generator", GUESSED, LanguageTiers.guessers),
     ]
 
 
@@ -109,7 +113,7 @@ def _settings(language: Language, jobs: list[Job]) -> dict[str, Any]:
     words = language_fingerprint(language, json.dumps(settings | {"morphs": None}), LanguageTiers.__module__)
     sources = json.dumps([language.code, settings.pop("sources")])
     settings["fingerprints"] = {
-        job.name: fingerprint(words, [language.folder / job.rule_file] if job.rule_file else []) for job in jobs
+        job.name: fingerprint(words, (language.folder / name for name in job.rule_files if name)) for job in jobs
     } | {
         PHONETISER: language_fingerprint(language, sources, language_phonetiser.__module__, rule_phonetiser.__module__)
     }

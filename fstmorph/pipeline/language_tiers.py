@@ -1,21 +1,16 @@
 """The tiers of a language's analyser and generator, each compiled from its vocabulary."""
 
-import re
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 from fstmorph.compiler.cascade import CompiledTier, analyser_tier, generator_tier
 from fstmorph.compiler.compounds import compile_built, spelled_out
-from fstmorph.compiler.first_letter import with_capitals
+from fstmorph.compiler.first_letter import recased, with_capitals
 from fstmorph.compiler.graph import trimmed
 from fstmorph.compiler.guesser import TightSettings, tight_analyser, tight_generator
-from fstmorph.compiler.lexicon import (
-    compile_generator,
-    compile_lexicon,
-    hidden_lower_case,
-)
+from fstmorph.compiler.lexicon import compile_generator, compile_lexicon, hidden_lower_case
 from fstmorph.compiler.patch import without
-from fstmorph.compiler.respelling import also_respelled, only_respelled, worth_respelling
+from fstmorph.compiler.respelling import also_respelled, mistyped, only_respelled, worth_respelling
 from fstmorph.compiler.sounds_like import sounds_like, worth_sounding
 from fstmorph.core.fst import Fst
 from fstmorph.core.tiers import BUILT, GUESSED, LISTED, RESPELLED, SOUNDS_LIKE
@@ -28,17 +23,23 @@ from fstmorph.learn.rules.split import split_tables
 from fstmorph.pipeline.vocabulary import Vocabulary, gather
 from fstmorph.progress import step
 
-# What `rivalry` is for a spelling with archaic letters.
-ARCHAIC_RIVALRY = 5
 # Rarer spellings in a frequency list are mostly slips.
 RARE = 1e-7
+
+
+class Guessers(NamedTuple):
+    """`record` is what `explain` shows of a guess."""
+
+    analyser: CompiledTier
+    generator: CompiledTier
+    record: bytes
 
 
 @dataclass
 class LanguageTiers:
     """`spelling` goes from the standard spelling to others, and `patterns` from analyses to forms such as numbers.
 
-    `sounds` goes from letters to sounds.
+    `slips` goes from the standard spelling to mistyped ones, and `sounds` from letters to sounds.
     """
 
     language: Language
@@ -46,6 +47,7 @@ class LanguageTiers:
     compounding: Compounding
     spelling: Fst | None
     patterns: Fst | None
+    slips: Fst | None
     sounds: Fst | None
 
     @classmethod
@@ -69,12 +71,16 @@ class LanguageTiers:
 
     def respelled_analyser(self) -> CompiledTier:
         assert self.spelling
-        parts = self.compounding.parts
-        # Otherwise `the` would come out as `The`.
-        cased = [entry for entry in self.vocabulary.listed if entry.lemma not in self.vocabulary.caseless]
-        lexicon = compile_lexicon(worth_respelling(cased, self.compounding.buildable()), parts)
-        respelled = only_respelled(self.spelling, lexicon, self.language.grammar.reach)
-        return analyser_tier(RESPELLED, trimmed(without(respelled, self._archaic_spellings())))
+        listed, caseless, grammar = self.vocabulary.listed, self.vocabulary.caseless, self.language.grammar
+        cased = [entry for entry in listed if entry.lemma not in caseless]
+        lexicon = compile_lexicon(worth_respelling(cased, self.compounding.buildable()), self.compounding.parts)
+        respelled = only_respelled(self.spelling, lexicon, grammar.reach)
+        # The many names from running text get one other spelling only: `gucci`.
+        names = compile_lexicon(entry for entry in listed if entry.lemma in caseless)
+        respelled = respelled.union(recased(names, str.lower, grammar.lower_case_cost))
+        if self.slips:
+            respelled = respelled.union(self._mistyped(self.slips))
+        return analyser_tier(RESPELLED, trimmed(without(respelled, sorted(self.vocabulary.archaic))))
 
     def sounds_like_analyser(self) -> CompiledTier:
         assert self.sounds
@@ -93,34 +99,25 @@ class LanguageTiers:
     def built_generator(self) -> CompiledTier:
         return generator_tier(BUILT, spelled_out(self._built(generating=True)))
 
-    def guessed_analyser(self) -> CompiledTier:
+    def guessers(self) -> Guessers:
+        splits = split_tables(self.vocabulary.tables)
         settings = TightSettings(self.language.guessing.confidence, self.language.guessing.most_lines)
-        return analyser_tier(GUESSED, tight_analyser(split_tables(self.vocabulary.tables), settings))
+        analyser = analyser_tier(GUESSED, tight_analyser(splits, settings))
+        return Guessers(analyser, generator_tier(GUESSED, tight_generator(splits)), write_record(splits))
 
-    def guessed_generator(self) -> CompiledTier:
-        return generator_tier(GUESSED, tight_generator(split_tables(self.vocabulary.tables)))
-
-    def record(self) -> bytes:
-        """What `explain` shows of a guess."""
-        return write_record(split_tables(self.vocabulary.tables))
-
-    def _archaic_spellings(self) -> list[str]:
-        """`bey` and `thun` are old spellings, and no title or town typed in lower case."""
-        archaic = re.compile(self.language.sounds.archaic or "(?!)")
-        return [
-            word
-            for word, rivalry in self.vocabulary.rivalry.items()
-            if rivalry > ARCHAIC_RIVALRY and archaic.search(word)
-        ]
+    def _mistyped(self, slips: Fst) -> Fst:
+        reach = self.language.grammar.slip_reach
+        common = (entry for entry in self.vocabulary.listed if entry.weight <= reach and entry.form.islower())
+        return mistyped(slips, compile_lexicon(common, self.compounding.parts), self.vocabulary.no_slips)
 
     def _modern_spellings(self) -> list[str]:
         """Names and loans that are too frequent to be variants, such as `password`, and particles such as `al`."""
-        archaic, vocabulary, sounds = set(self._archaic_spellings()), self.vocabulary, self.language.sounds
+        vocabulary, sounds = self.vocabulary, self.language.sounds
         words = [
             word
             for word, rivalry in vocabulary.rivalry.items()
             if rivalry <= sounds.rivalry or vocabulary.frequency(word) > sounds.max_frequency or len(word) < 3
-            if vocabulary.frequency(word) > RARE and word not in archaic
+            if vocabulary.frequency(word) > RARE and word not in vocabulary.archaic
         ]
         # The listed tier answers for these, but plain `hfst-lookup` prints every tier.
         listed = {entry.form for entry in vocabulary.listed if entry.form.casefold() in vocabulary.rivalry}

@@ -5,24 +5,28 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fstmorph.compiler.child import Child
 from fstmorph.compiler.toolchain import best_outputs, compile_rules
 from fstmorph.core.tables import Entry, Table
 from fstmorph.language import Language
-from fstmorph.learn.analogy import distinct_forms
+from fstmorph.learn.analogy import capitalised, distinct_forms
 from fstmorph.learn.attestation import attest
 from fstmorph.learn.derivation import derive
 from fstmorph.learn.frequencies import weigh
 from fstmorph.learn.growth import Growth, split_optional
-from fstmorph.learn.inventory import Evidence, Frequency, Inventory, Lexeme, folded_forms
+from fstmorph.learn.inventory import Evidence, Frequency, Inventory, Lexeme
+from fstmorph.learn.slips import SLIP_RIVALRY, slip_rivalry
 from fstmorph.pipeline.corrections import correct
 from fstmorph.pipeline.sources import fetch
 from fstmorph.progress import step
 from fstmorph.readers.material import read_material
 from fstmorph.readers.word_list import read_word_list
+
+# What `rivalry` is for a spelling with archaic letters.
+ARCHAIC_RIVALRY = 5
 
 
 @dataclass
@@ -36,9 +40,13 @@ class Vocabulary:
     listed: list[Entry]
     derived: list[Entry]
     frequency: Frequency
-    # Lemmas whose capital is a guess.
+    # The names that were found in running text.
     caseless: set[str]
     rivalry: dict[str, float]
+    # `bey` and `thun` are old spellings, and no title or town typed in lower case.
+    archaic: set[str]
+    # Words and names that only look like typing slips.
+    no_slips: list[str]
 
 
 def gather(language: Language) -> Vocabulary:
@@ -49,16 +57,17 @@ def gather(language: Language) -> Vocabulary:
         if language.sounds.rules:
             rules = language.folder / language.sounds.rules
             evidence.rivalry.update(Child(_rivalry, rules, evidence.frequency).result())
+        evidence.slip_rivalry.update(slip_rivalry(evidence.frequency.folded))
         outdated = _drop_outdated(inventory, evidence, language)
         _drop_unattested_parts(inventory, evidence, language)
         corrections = correct(inventory, statements)
         with step("Adding attested and derived words"):
             growth = Growth(inventory, evidence, language.words.optional, corrections.removed)
             # Or `Tip` would come back as a name from running text.
-            growth.explained |= folded_forms(outdated)
+            growth.explain(outdated)
             _count_abbreviations(growth)
             _grow(growth, language)
-        evidence = Evidence(evidence.frequency, rivalry=evidence.rivalry)
+        evidence = replace(evidence, headwords=set(), spellings=set())
         del growth
         with step("Weighing the readings"):
             return _weighed(inventory, evidence, language, corrections.preferred_lemmas(inventory))
@@ -76,6 +85,8 @@ def _read_sources(language: Language) -> tuple[Inventory, Evidence]:
             evidence.headwords.update(material.headwords)
             evidence.spellings.update(material.spellings, material.headwords)
             evidence.frequency.folded.update(material.frequencies | evidence.frequency.folded)
+            evidence.capitals.update(material.capitals | evidence.capitals)
+            evidence.clusters.update(evidence.clusters or material.clusters)
     return inventory, evidence
 
 
@@ -92,13 +103,27 @@ def _rivalry(rules: Path, frequency: Frequency) -> dict[str, float]:
     }
 
 
+def _archaic(evidence: Evidence, language: Language) -> set[str]:
+    pattern = re.compile(language.sounds.archaic or "(?!)")
+    return {word for word, rivalry in evidence.rivalry.items() if rivalry > ARCHAIC_RIVALRY and pattern.search(word)}
+
+
+def _no_slips(evidence: Evidence) -> list[str]:
+    """With a capital, any word of the frequency list may be a name, unless it is known to be mostly in lower case."""
+    rivalry = evidence.slip_rivalry
+    words = [word for word in rivalry if rivalry[word] <= SLIP_RIVALRY]
+    return [*words, *map(capitalised, [*words, *(word for word in rivalry if not evidence.has_usual_case(word))])]
+
+
 def _drop_outdated(inventory: Inventory, evidence: Evidence, language: Language) -> list[Lexeme]:
     """Drop `Schiffahrt`, which is not among the standard spellings, because `Schifffahrt` is a headword.
 
-    `Stengel` is among them only as a name. That goes too, since it would hide `Stängel` just as well.
+    `Stengel` is among them only as a name. That goes too, since it would hide `Stängel` just as well. So does
+    the title `Bey`, since running text has its letters mostly in lower case, as an archaic `bei`.
     """
     changes = [(re.compile(change.match), change.replace) for change in language.words.outdated]
-    outdated: dict[Lexeme, None] = {}
+    old_spellings = filter(evidence.has_usual_case, sorted(_archaic(evidence, language)))
+    outdated = {lexeme: None for word in old_spellings for lexeme in inventory.find(capitalised(word))}
     for lexeme in inventory:
         lemma, pos = lexeme.table.lemma, lexeme.table.pos
         names = inventory.find(lemma, ("PROPN",))
@@ -143,19 +168,20 @@ def _grow(growth: Growth, language: Language) -> None:
     """Headwords come before derivation, and words from running text after it, when it has explained what it can."""
     for rule in language.attestations:
         if rule.candidates == "headwords":
-            attest(growth, rule, language.particles)
+            attest(growth, rule, language)
     derive(growth, language.derivations, growth.inventory)
     for rule in language.attestations:
         if rule.candidates == "frequent":
-            derive(growth, language.derivations, attest(growth, rule, language.particles))
+            derive(growth, language.derivations, attest(growth, rule, language))
 
 
 def _weighed(inventory: Inventory, evidence: Evidence, language: Language, preferred: dict[str, str]) -> Vocabulary:
     lexemes = sorted(inventory, key=lambda lexeme: (not lexeme.listed, lexeme.table.lemma))
     caseless = {lexeme.table.lemma for lexeme in lexemes if not lexeme.has_sure_case}
     tables = [lexeme.table for lexeme in lexemes if lexeme.listed]
-    vocabulary = Vocabulary(tables, [], [], evidence.frequency, caseless, evidence.rivalry)
-    entries = weigh(lexemes, evidence.frequency, language.weights, preferred)
+    archaic, no_slips = _archaic(evidence, language), _no_slips(evidence)
+    vocabulary = Vocabulary(tables, [], [], evidence.frequency, caseless, evidence.rivalry, archaic, no_slips)
+    entries = weigh(lexemes, evidence, language, preferred)
     for readings in entries[: len(vocabulary.tables)]:
         vocabulary.listed.extend(readings)
     # The first tier that answers wins, so a derived reading is listed if a listed word would hide it.

@@ -5,6 +5,7 @@ A row gives the lemma, its class and its other forms, with `/` between variants:
 
 import csv
 import gzip
+import re
 from pathlib import Path
 
 from fstmorph.core.tables import Table
@@ -35,6 +36,9 @@ def _table(lemma: str, kind: str, fields: list[str]) -> Table:
     cells: dict[Tags, tuple[str, ...]] = {}
     for tags, field in zip(columns, [lemma, *fields], strict=False):
         forms = [form for form in field.split("/") if _is_word(form)]
+        # A verb in -ic keeps its hard sound with a `k`, which the source does not always have.
+        if kind == "verb" and lemma.endswith("ic"):
+            forms = [re.sub("(?<=ic)(?=ed$|ing$)", "k", form) for form in forms]
         # In `dogs/dog` the second is the mass noun, and no plural.
         if tags[-1] == "PL" and lemma in forms[1:]:
             forms.remove(lemma)

@@ -22,13 +22,16 @@ from fstmorph.errors import InputError
 class Material:
     """`headwords` are lemmas and `spellings` are any forms, both in standard spelling and with no analysis.
 
-    `frequencies` gives the probability of each case-folded word.
+    `frequencies` gives the probability of each case-folded word, and `capitals` the share of its uses that begin with
+    a capital. `clusters` gives one number to the words, as written, that have like neighbours in running text.
     """
 
     tables: list[Table] = field(default_factory=list)
     headwords: set[str] = field(default_factory=set)
     spellings: set[str] = field(default_factory=set)
     frequencies: dict[str, float] = field(default_factory=dict)
+    capitals: dict[str, float] = field(default_factory=dict)
+    clusters: dict[str, int] = field(default_factory=dict)
 
 
 def read_material(reader: str, path: Path, code: str) -> Material:
