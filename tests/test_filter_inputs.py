@@ -43,11 +43,13 @@ def test_inflect_takes_tags_as_people_type_them(toy):
     assert rows.splitlines() == [f"Haus\tHäusern\t{tags}" for tags in typed]
 
 
-def test_inflect_skips_what_is_no_row_but_answers_a_listed_lemma(toy):
+def test_inflect_skips_what_is_no_row_but_answers_a_lone_lemma(toy):
     rows = "Haus\t\tN;DAT;PL\nStraße\t\tN;NOM;PL\n"
     clean = fstmorph("inflect", toy, stdin=rows)
     assert fstmorph("inflect", toy, stdin=f"Nomen\nlemma\tform\ttags\n{rows}Total\t\t2\n") == clean
-    assert fstmorph("inflect", toy, stdin=f"Platz\n{rows}") == fstmorph("inflect", toy, stdin="Platz") + clean
+    assert fstmorph("inflect", toy, stdin=f"Meine 3 Nomen\n\n{rows}") == clean
+    for lemma in "Platz", "Blorf":
+        assert fstmorph("inflect", toy, stdin=f"{lemma}\n{rows}") == fstmorph("inflect", toy, stdin=lemma) + clean
 
 
 def test_conllu_is_not_indexed_as_text(toy, tmp_path):

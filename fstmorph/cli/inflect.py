@@ -11,7 +11,7 @@ from fstmorph.cli.options import Commands, add_command, add_filter_arguments
 from fstmorph.core.cell_order import cell_order
 from fstmorph.core.tags import Tags, format_tags, parse_tags
 from fstmorph.core.tiers import LISTED
-from fstmorph.readers.queries import read_queries
+from fstmorph.readers.queries import Known, read_queries
 
 
 def register(commands: Commands) -> None:
@@ -33,7 +33,8 @@ def inflect(options: Namespace) -> None:
     def is_listed(lemma: str) -> bool:
         return any(form.tier == LISTED.name for form in model.inflect(lemma))
 
-    for queries in read_queries(chain([first], pieces), name_of(options.file), is_listed):
+    known = Known(is_listed, model.tools.generation.has_feature)
+    for queries in read_queries(chain([first], pieces), name_of(options.file), known):
         write("".join([_answer(model, *query, drawn) for query in queries]).encode())
 
 

@@ -14,6 +14,8 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
+from fstmorph.errors import InputError
+
 Cells = list[str]
 NumberedRow = tuple[int, Cells]
 # Whether two cells can be a word and what the file says of it.
@@ -95,12 +97,24 @@ def note_skipped(name: str, number: int, cells: Cells, kind: str) -> None:
     print(f"Skipping {name}, row {number}: '{shown[:80]}' is taken for {kind}.", file=sys.stderr)
 
 
-def find_header(name: str, sample: list[NumberedRow], columns: Sequence[Column]) -> Columns | None:
+def refuse_data_above(name: str, above: list[NumberedRow], header: int, places: Sequence[int], fits: Fits) -> None:
+    """Files that were joined may have their first header below rows that are no titles. `places` are two columns."""
+    for number, cells in above:
+        pair = ["".join(cells[place : place + 1]) for place in places]
+        if all(pair) and (fits(*pair) or fits(*reversed(pair))):
+            raise InputError(
+                f"{name}, row {number}: this seems to be data, but row {header} below it reads as the header. "
+                "Put a header in the first row, or `# ` before a title."
+            )
+
+
+def find_header(name: str, sample: list[NumberedRow], columns: Sequence[Column], fits: Fits) -> Columns | None:
     """A row that names the first two columns. It may put all of them in any order."""
     rows = [row for row in sample if not is_comment(row[1])]
     for place, (number, cells) in enumerate(rows[:MAX_TITLE_ROWS]):
         places = [column.place_in(cells) for column in columns]
         if min(places[:2]) >= 0 and places[0] != places[1]:
+            refuse_data_above(name, rows[:place], number, places[:2], fits)
             for row in rows[:place]:
                 note_skipped(name, *row, "a heading")
             return Columns(number + 1, places, cells)
@@ -115,7 +129,7 @@ def find_columns(
     is_word: Callable[[str], bool] = lambda _: False,
 ) -> Columns:
     """From the first rows that are not empty. With no header, the first two are swapped if the rows fit better so."""
-    if found := find_header(name, sample, columns):
+    if found := find_header(name, sample, columns, fits):
         return found
     start = after_titles(name, sample, columns[0], is_word)
     rows = [row for row in sample if row[0] >= start and not is_comment(row[1])]
@@ -144,16 +158,17 @@ def after_titles(
 ) -> int:
     """The number of the first row below any titles, which have one cell each. The first word of a bare list is none.
 
-    `is_word` vouches for a row that is odd only in having no further columns.
+    Nor are several single words, or rows that `is_word` vouches for.
     """
     rows = [row for row in sample if not is_comment(row[1])]
     lone = list(takewhile(lambda row: _width(row[1]) == 1, rows))
     texts, below = ["".join(cells) for _, cells in lone], rows[len(lone) :]
     has_columns = len(below) >= max(len(lone), _LEAST_ROWS) and all(_width(cells) > 1 for _, cells in below)
-    if has_columns and not any(map(is_word, texts)):
+    could_be_titles = len(lone) <= MAX_TITLE_ROWS and sum(" " not in text for text in texts) <= 1
+    if has_columns and could_be_titles and not any(map(is_word, texts)):
         count = len(lone)
     else:
-        count = int(bool(lone and rows[1:]) and _stands_out(rows, words, sample[0][0]))
+        count = int(bool(lone and rows[1:]) and not is_word(texts[0]) and _stands_out(rows, words, sample[0][0]))
     for row in lone[:count]:
         note_skipped(name, *row, "a heading")
     return lone[count - 1][0] + 1 if count else 0
@@ -179,7 +194,7 @@ def _names(pattern: str, heading: str) -> bool:
 
 
 def _could_head(cells: Cells) -> bool:
-    return all(any(map(str.isalpha, cell)) and not any(map(str.isdigit, cell)) for cell in cells if cell)
+    return all(cell[0].isalpha() and not any(map(str.isdigit, cell)) for cell in cells if cell)
 
 
 def _width(cells: Cells) -> int:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from fstmorph.errors import InputError
 from fstmorph.readers.features import looks_like_tags
-from fstmorph.readers.headings import MAX_TITLE_ROWS, Cells, NumberedRow, is_comment, role_of
+from fstmorph.readers.headings import MAX_TITLE_ROWS, Cells, NumberedRow, is_comment, refuse_data_above, role_of
 from fstmorph.readers.sheets import Sheet
 
 INHERENT_ROLES = ("pos", "tags", "gender")
@@ -47,6 +47,9 @@ def find_layout(sheet: Sheet) -> Long | Wide:
         if sum(map(bool, cells)) > 1 and (
             layout := _long_header(number, cells) or _wide_header(sheet, number, cells, rows[place + 1 :])
         ):
+            if isinstance(layout, Long):
+                places = layout.lemma, layout.tags
+                refuse_data_above(sheet.name, rows[:place], number, places, lambda _, tags: looks_like_tags(tags))
             return layout
     return _bare_rows(sheet, rows)
 

@@ -55,13 +55,23 @@ def read_rows(source: FileOrPath) -> Iterator[Row]:
         print(f"Skipping {problem}", file=sys.stderr)
 
 
+def _has_numbered_cells(sheet: Sheet, layout: Long) -> bool:
+    """Whether a number stands for tags in a row that is no total: it is first, repeats a lemma or has a form."""
+    above = None
+    for number, cells in sheet.sample:
+        if number >= layout.start and len(cells) > max(layout.lemma, layout.form, layout.tags):
+            if cells[layout.tags].isdigit() and (above in (None, cells[layout.lemma]) or cells[layout.form].isalpha()):
+                return True
+            above = cells[layout.lemma]
+    return False
+
+
 class _SheetReader:
     def __init__(self, sheet: Sheet, layout: Long | Wide, spellings: dict[Tags, Tags]) -> None:
         self._sheet = sheet
         self._layout = layout
         self._spellings = spellings
-        first = next((cells for number, cells in sheet.sample if number >= layout.start), [])
-        self._has_numbered_cells = isinstance(layout, Long) and "".join(first[layout.tags :][:1]).isdigit()
+        self._has_numbered_cells = isinstance(layout, Long) and _has_numbered_cells(sheet, layout)
 
     def long_rows(self, layout: Long) -> Iterator[Row]:
         rows = self._body()

@@ -69,6 +69,9 @@ class Generation:
                 return found
         return []
 
+    def has_feature(self, feature: str) -> bool:
+        return self._spelling(feature) in self._features
+
     def _make_query(self, tags: Tags) -> tuple[str, frozenset[str], frozenset[str]]:
         """The tags' symbols, the features that a cell must have, and those that it may. KeyError for an unknown one."""
         tags = tuple(self._spelling(feature) for feature in tags if feature not in MARKS or feature in self._features)

@@ -9,14 +9,15 @@ from fstmorph.pipeline.user_sources import Choices, read_sources
 from fstmorph.readers.classes import read_classes
 from fstmorph.readers.lists import read_lemmas, read_words
 from fstmorph.readers.pronunciations import read_pronunciations
-from fstmorph.readers.queries import read_queries
+from fstmorph.readers.queries import Known, read_queries
 from fstmorph.readers.rows import read_rows
 from fstmorph.readers.segmentations import read_segmentations
 from fstmorph.readers.spellings import read_spellings
 
 
 def queries(path):
-    batches = read_queries([path.read_text("utf-8")], "saved", lambda word: word == "Hof")
+    known = Known(lambda word: word in ("zu Hause", "sum"), lambda tag: tag in ("2", "12", "Cmp"))
+    batches = read_queries([path.read_text("utf-8")], "saved", known)
     return [query for batch in batches for query in batch if any(query)]
 
 
@@ -37,10 +38,35 @@ BODIES = {
 }
 
 
-@pytest.mark.parametrize("read", BODIES)
+@pytest.mark.parametrize("read", [read for read in BODIES if read is not queries])
 @pytest.mark.parametrize("title", ["Nomen\n", "Nomen\t\n\t\n", "Nomen\n=====\n", "# Mai\nNomen\nListe 2\n"])
 def test_a_title_above_columns(file, read, title):
     assert read(file(title + BODIES[read])) == read(file(BODIES[read]))
+
+
+@pytest.mark.parametrize("title", ["Meine Nomen\n", "Meine Nomen\t\n\t\n", "Nomen\nlemma\tform\ttags\n"])
+def test_a_title_above_queries_has_several_words_or_a_header_below(file, title):
+    assert queries(file(title + BODIES[queries])) == queries(file(BODIES[queries]))
+
+
+@pytest.mark.parametrize(
+    ("read", "header"),
+    [
+        (read_words, "word\tcount"),
+        (read_words, "count\tword"),
+        (read_lemmas, "lemma\tpos"),
+        (read_pronunciations, "word\tphones"),
+        (read_spellings, "wrong\tright"),
+        (queries, "lemma\tform\ttags"),
+        (cells, "lemma\tform\ttags"),
+    ],
+)
+def test_data_above_a_header_is_no_title(file, read, header):
+    joined = f"{BODIES[read]}{header}\n{BODIES[read]}"
+    with pytest.raises(InputError, match="row 1: this seems to be data"):
+        read(file(joined))
+    if header != "count\tword":
+        assert read(file(f"{header}\n{joined}")) == read(file(BODIES[read] * 2))
 
 
 @pytest.mark.parametrize("read", [read_words, read_lemmas])
@@ -118,7 +144,12 @@ def test_a_total_is_skipped_with_a_note(file, read, body, total, capsys):
         (read_pronunciations, "Aaah\taː\nHaus\th a u s\nTür\tt y r\n"),
         (read_segmentations, "New York\tNewYork\nTüren\tTür en\nTore\tTor e\n"),
         (cells, "total\t\tADJ;PL\n100\t100\tNUM\n"),
-        (queries, "Hof\nHaus\t\tN;PL\nTür\t\tN;SG\n"),
+        (read_lemmas, "googeln\nchatten\n" + BODIES[read_lemmas]),
+        (read_classes, "ab\nan\n" + BODIES[read_classes]),
+        (queries, "googeln\n" + BODIES[queries]),
+        (queries, "groß\t\tCmp\n" + BODIES[queries]),
+        (queries, "zu Hause\n" + BODIES[queries]),
+        (queries, "talo\t\t12\nkala\t12\nsum\t2\n"),
         (queries, "Tor\nTor\t\tN;PL\ngehen\t3\n"),
         (queries, "word\n# Haus\nTotal\n"),
     ],
@@ -130,6 +161,7 @@ def test_odd_rows_that_are_data(file, read, text, capsys):
 
 def test_cells_may_be_numbered_under_a_header(file):
     assert cells(file("lemma\tform\ttags\ngo\tgoes\t10\ngo\t\t11\n"))[1] == ("go", (), ("11",))
+    assert cells(file("lemma\tform\ttags\ngo\tgo\tINF\ngo\t\t5\nsee\t\t6\n"))[2] == ("see", (), ("6",))
 
 
 @pytest.mark.parametrize(
@@ -140,6 +172,7 @@ def test_cells_may_be_numbered_under_a_header(file):
         (queries, "Haus\t120\nTür\t35\n", "line 1: expected a lemma"),
         (queries, "V\tgehen\nV\tsehen\n", "line 1: expected a lemma"),
         (queries, '"Haus\tHof"\t\tN;PL\n', "no quotation marks"),
+        (read_words, "Hof\t#N/A\n" + BODIES[read_words], "row 1, column B: expected a whole number"),
         (read_words, '"Haus\tHof"\t3\n' + BODIES[read_words], "row 1, column C"),
         (read_pronunciations, 'word\tphones\nTür\t"t y\tr"\n', "row 2, column C: this is a column too many"),
         (cells, "WORT\tFORM\tMERKMALE\n" + BODIES[cells], "expected tags, and found 'MERKMALE'"),
