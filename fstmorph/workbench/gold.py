@@ -5,8 +5,8 @@ The file is the only truth. It is read again whenever it has changed, so other t
 
 import fcntl
 import json
+import os
 import re
-import shutil
 import tempfile
 import threading
 from collections.abc import Iterable, Iterator
@@ -170,9 +170,9 @@ class Gold:
     def _write_beside(self, path: Path, contents: bytes) -> None:
         """It holds the same words as the gold standard, so the same users may read it."""
         with replacing(path) as file:
+            if self.path.exists():
+                os.fchmod(file.fileno(), self.path.stat().st_mode)
             file.write(contents)
-        if self.path.exists():
-            shutil.copymode(self.path, path)
 
 
 def _contents(rows: Iterable[Segmented]) -> bytes:
