@@ -66,7 +66,7 @@ def _kinds(words: Sequence[str], vowels: frozenset[str], memory: Memory) -> Iter
         for length in range(1, 3):
             yield OUTLINE, nuclei[:, syllable, :length], letters[:, 0]
     # Harmony fades: `joukkoliikenne` takes front endings, since three syllables have passed since the `o`.
-    heeded = np.isin(nuclei, [ord(vowel) for vowel in vowels if memory.state_after(vowel)]).any(axis=2)
+    heeded = np.isin(nuclei, [ord(vowel) for vowel in vowels if memory.state_after(vowel)]).max(axis=2)
     distances = np.where(heeded.any(axis=1), heeded.argmax(axis=1), SYLLABLES)
     yield 1.0, states, distances
     yield 0.7, states, distances, letters[:, 0]

@@ -65,9 +65,8 @@ def probe_words(words: Sequence[str], answers: Sequence[int], known: KnownWords,
     for ending in chance.choices(list(attention), list(attention.values()), k=count) if count else ():
         shared = ending[: chance.choice((0, 1, 2, 2))]
         probes.append(chance.choice(beginnings.get(shared) or beginnings[""]) + ending)
-    weights = dict.fromkeys(probes, 1.0) | {
-        word: KNOWN_ROOT for word in [*unusual_roots, *prefixed] if word not in known
-    }
+    weights = dict.fromkeys(probes, 1.0)
+    weights |= {word: KNOWN_ROOT for word in [*unusual_roots, *prefixed] if word not in known}
     return [
         Probe(word, next((len(word) - n for n in range(len(word)) if word[n:].lower() in sharing), 0), weight)
         for word, weight in weights.items()
