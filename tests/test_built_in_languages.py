@@ -26,12 +26,12 @@ GERMAN = {
     "case": "STRASSE=Straße WURDEN=werden städte=Stadt haus=Haus Könntest=können",
     "spellings": "Strassen=Straße koennte=können Adamskostuem=Adamskostüm daß=dass Schiffahrt=Schifffahrt Häuſer=Haus",
     "old spellings in a source": "Tip=Tipp Stengel=Stängel Greuel=Gräuel numerieren=nummerieren schneuzen=schnäuzen",
-    "names and loans that sound like words": "Wirth Schmid Schultz Password one",
+    "names and loans that sound like words": "Wirth Schmid Schultz Password one=One",
     "the exact spelling": "Masse Maßen=Maß",
     "gender forms": "Lehrer:innen=Lehrerin Ärzt*innen=Ärztin MitarbeiterInnen=Mitarbeiterin",
     "contractions": "geht's=gehen gibts=geben geh’n=gehen geschehn=geschehen find=finden beim=bei",
     "guesses": "geleakt=leaken gegoogelt=googeln Podcasts=Podcast",
-    "names and loans": "Zoom Segmüller Spotify Kubernetes Track the and",
+    "names and loans": "Zoom Segmüller Spotify Kubernetes Skype the and",
     "abbreviations and numbers": "z.B. usw. 3,5 1990er",
 }
 ENGLISH = {
@@ -39,7 +39,7 @@ ENGLISH = {
     "spellings": "WOMEN=woman dog's=dog re-elections=re-election",
     "slips": "peopel=people sooooo=so recieve=receive Sooo=so NOOO=no diffrent=different isnt=be",
     "words that look like slips": "poly reggae duper Peking Lecter Collison",
-    "names": "Spotify Kubernetes gucci=Gucci Stats=stat 3rd Cooke Bing kale yin",
+    "names": "Spotify Kubernetes gucci=Gucci Stats=stat 3rd Cooke Bing kale yin=Yin",
 }
 BY_SOUND = {
     "de": "Theil=Teil seyn=sein Thür=Tür vnd=und Noth=Not giebt=geben regiren=regieren Cultur=Kultur bey=bei "
