@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from fstmorph.compiler.cascade import CompiledTier, analyser_tier, generator_tier
+from fstmorph.compiler.child import Child
 from fstmorph.compiler.compounds import compile_built, spelled_out
 from fstmorph.compiler.first_letter import recased, with_capitals
 from fstmorph.compiler.graph import trimmed
@@ -102,8 +103,10 @@ class LanguageTiers:
     def guessers(self) -> Guessers:
         splits = split_tables(self.vocabulary.tables)
         settings = TightSettings(self.language.guessing.confidence, self.language.guessing.most_lines)
-        analyser = analyser_tier(GUESSED, tight_analyser(splits, settings))
-        return Guessers(analyser, generator_tier(GUESSED, tight_generator(splits)), write_record(splits))
+        # In a process of its own, each gives its memory back before the next begins.
+        analyser = Child(lambda: analyser_tier(GUESSED, tight_analyser(splits, settings))).result()
+        generator = Child(lambda: generator_tier(GUESSED, tight_generator(splits))).result()
+        return Guessers(analyser, generator, write_record(splits))
 
     def _mistyped(self, slips: Fst) -> Fst:
         reach = self.language.grammar.slip_reach
