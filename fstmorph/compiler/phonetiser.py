@@ -226,6 +226,10 @@ def plain_transducer(rules: Rules) -> Fst:
         place = waiting.pop()
         for letter in rules.letters:
             sounds, onward = matcher.step(place, letter)
+            # Or else each letter would have a state, with an arc for each letter.
+            while letter != EDGE and not matcher.following[onward[0]]:
+                more, onward = matcher.shortened(onward)
+                sounds += more
             phones = tuple(" ".join(sounds).split())
             if letter != EDGE:
                 target, is_new = fst.state(onward)

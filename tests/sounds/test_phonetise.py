@@ -12,6 +12,9 @@ from hypothesis import strategies as st
 from support import fstmorph, hfst_lookup, lines, readings, refusal
 
 from fstmorph import load
+from fstmorph.compiler.phonetiser import plain_transducer
+from fstmorph.learn.sounds.rules import Rule, Rules
+from fstmorph.learn.sounds.spelled import EDGE
 
 ONSETS = ["b", "d", "t", "k", "l", "m", "s", "sch", "st", "x"]
 CODAS = ["", "", "b", "d", "l", "s"]
@@ -189,3 +192,9 @@ def test_damaged_and_newer_weights_are_refused(build, tmp_path):
     ]:
         (tmp_path / "phonetiser.weights").write_bytes(b"\n".join(parts))
         assert message in refusal("phonetise", tmp_path, stdin="bus\n")
+
+
+def test_a_script_with_many_letters_needs_no_state_for_each():
+    letters = [chr(0x4E00 + number) for number in range(300)]
+    rules = Rules(EDGE + "".join(letters), [Rule("", letter, "", "a") for letter in letters], {})
+    assert len(plain_transducer(rules).arcs) <= 2 * len(letters)
