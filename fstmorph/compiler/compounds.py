@@ -16,11 +16,11 @@ from fstmorph.compiler.graph import without_empty_arcs
 from fstmorph.compiler.lexicon import entry_pairs, lightest_by_form, swapped
 from fstmorph.compiler.minimal import Pair, StandIns, minimal_transducer
 from fstmorph.core.fst import Fst
+from fstmorph.core.letters import capitalised
 from fstmorph.core.symbols import EPSILON, IDENTITY, PART_END, PART_START
 from fstmorph.core.tables import Entry
 from fstmorph.core.tags import Tags, parse_tags
 from fstmorph.language import Language
-from fstmorph.learn.analogy import capitalised
 from fstmorph.learn.compounds import Compounding, Modifier
 from fstmorph.learn.syncretism import condensed
 

@@ -10,6 +10,10 @@ def folded(word: str) -> str:
     return lower if len(lower) == len(word) else "".join(letter.lower()[0] for letter in word)
 
 
+def capitalised(word: str) -> str:
+    return word[:1].upper() + word[1:]
+
+
 def composed(word: str) -> str:
     """In NFC and with no soft hyphens, as our transducers read it."""
     return normalize("NFC", word.replace("\N{SOFT HYPHEN}", ""))

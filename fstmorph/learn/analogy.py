@@ -6,6 +6,7 @@ A word that ends in the whole model is the model with a first part, which stays 
 """
 
 from fstmorph.core.align import shared_start
+from fstmorph.core.letters import capitalised
 from fstmorph.core.tables import Table
 
 
@@ -39,10 +40,6 @@ def forms_like(lemma: str, model: str, model_forms: list[str]) -> dict[str, str]
     # `anleaken` like `anmachen`: `ge` comes between the shared start and the stem.
     start = shared_start(old[:-1], new)
     return forms or (_replace(model_forms, old[start:], new[start:], model[len(old) :]) if start else None)
-
-
-def capitalised(word: str) -> str:
-    return word[:1].upper() + word[1:]
 
 
 def _replace(forms: list[str], old: str, new: str, following: str) -> dict[str, str] | None:

@@ -10,10 +10,11 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from fstmorph.core.align import shared_start
+from fstmorph.core.letters import capitalised
 from fstmorph.core.tables import Table
 from fstmorph.core.tags import parse_tags
 from fstmorph.language import Attestation, Change, Language, Particles
-from fstmorph.learn.analogy import capitalised, distinct_forms, forms_like, inflect_like, with_forms
+from fstmorph.learn.analogy import distinct_forms, forms_like, inflect_like, with_forms
 from fstmorph.learn.growth import Growth, split_optional
 from fstmorph.learn.inventory import Lexeme
 from fstmorph.learn.slips import SLIP_RIVALRY

@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 import numpy as np
 from scipy.sparse import csr_array
 
-from fstmorph.learn.analogy import capitalised
+from fstmorph.core.letters import capitalised
 from fstmorph.learn.inventory import Evidence
 from fstmorph.learn.uses import Claim, Uses, numbered
 

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from fstmorph.core.letters import capitalised
 from fstmorph.core.tags import parse_tags
 from fstmorph.language import Derivation
-from fstmorph.learn.analogy import capitalised, distinct_forms, forms_like, inflect_like, with_forms
+from fstmorph.learn.analogy import distinct_forms, forms_like, inflect_like, with_forms
 from fstmorph.learn.growth import Growth, split_optional
 from fstmorph.learn.inventory import Lexeme
 

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from fstmorph.learn.analogy import capitalised
+from fstmorph.core.letters import capitalised
 from fstmorph.learn.uses import Claim, Uses, numbered
 
 STEP = 0.25

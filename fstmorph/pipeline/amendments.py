@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from fstmorph.core.analysis import Part
+from fstmorph.core.letters import capitalised
 from fstmorph.core.tables import Entry, Table
 from fstmorph.core.tags import Tags
 from fstmorph.core.tiers import LISTED
-from fstmorph.learn.analogy import capitalised
 from fstmorph.learn.inventory import Inventory
 from fstmorph.pipeline.corrections import correct
 from fstmorph.readers.word_list import Analogy, Statement

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from fstmorph.core.letters import capitalised
 from fstmorph.core.tables import Table
 from fstmorph.core.tags import Tags, format_tags
 from fstmorph.errors import InputError
-from fstmorph.learn.analogy import capitalised, distinct_forms, inflect_like
+from fstmorph.learn.analogy import distinct_forms, inflect_like
 from fstmorph.learn.inventory import Inventory, Lexeme
 from fstmorph.readers.word_list import Analogy, Cell, Preference, Removal, Statement
 

@@ -14,10 +14,10 @@ from fstmorph.compiler.patch import without
 from fstmorph.compiler.respelling import also_respelled, mistyped, only_respelled, worth_respelling
 from fstmorph.compiler.sounds_like import sounds_like, worth_sounding
 from fstmorph.core.fst import Fst
+from fstmorph.core.letters import capitalised
 from fstmorph.core.tiers import BUILT, GUESSED, LISTED, RESPELLED, SOUNDS_LIKE
 from fstmorph.errors import InputError
 from fstmorph.language import Language
-from fstmorph.learn.analogy import capitalised
 from fstmorph.learn.compounds import Compounding, learn_compounding
 from fstmorph.learn.rules.record import write_record
 from fstmorph.learn.rules.split import split_tables

@@ -10,9 +10,10 @@ from pathlib import Path
 
 from fstmorph.compiler.child import Child
 from fstmorph.compiler.toolchain import best_outputs, compile_rules
+from fstmorph.core.letters import capitalised
 from fstmorph.core.tables import Entry, Table
 from fstmorph.language import Language
-from fstmorph.learn.analogy import capitalised, distinct_forms
+from fstmorph.learn.analogy import distinct_forms
 from fstmorph.learn.attestation import attest
 from fstmorph.learn.derivation import derive
 from fstmorph.learn.frequencies import weigh
