@@ -46,7 +46,8 @@ def main(folder: Path, data: Path | None) -> None:
     distinct = sorted(set(words))
     random.Random(0).shuffle(distinct)
     model = fstmorph.load("de")
-    listed = [found for word in distinct[:120_000] for found in model.analyse(word)[:1] if found.tier == "listed"]
+    firsts = {word: found for word in distinct[:120_000] for found in model.analyse(word)[:1] if found.tier == "listed"}
+    listed = list(firsts.values())
     short = lines[: len(lines) // 10]
     inputs = {
         "de-10M": words,
@@ -61,7 +62,7 @@ def main(folder: Path, data: Path | None) -> None:
         "analyses-50k": ["+".join([found.lemma, *found.tags]) for found in listed[:50_000]],
         "cells-50k": [f"{found.lemma}\t\t{';'.join(found.tags)}" for found in listed[:50_000]],
         "lemmas-5k": [found.lemma for found in listed[:5_000]],
-        "tests-5k": ["Accept:\n" * (not n) + f'  - "{found.lemma}"' for n, found in enumerate(listed[:5_000])],
+        "tests-5k": ["Accept:\n" * (not n) + f'  - "{word}"' for n, word in enumerate(list(firsts)[:5_000])],
     }
     for code in "fi", "ar":
         shares = frequencies(code)

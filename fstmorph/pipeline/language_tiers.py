@@ -103,9 +103,9 @@ class LanguageTiers:
     def guessers(self) -> Guessers:
         splits = split_tables(self.vocabulary.tables)
         settings = TightSettings(self.language.guessing.confidence, self.language.guessing.most_lines)
-        # In a process of its own, each gives its memory back before the next begins.
+        # In a process of its own, the first gives its memory back. The second would only copy the splits into one.
         analyser = Child(lambda: analyser_tier(GUESSED, tight_analyser(splits, settings))).result()
-        generator = Child(lambda: generator_tier(GUESSED, tight_generator(splits))).result()
+        generator = generator_tier(GUESSED, tight_generator(splits))
         return Guessers(analyser, generator, write_record(splits))
 
     def _mistyped(self, slips: Fst) -> Fst:
