@@ -10,7 +10,7 @@ from fstmorph.core.findings import FINDINGS_FILE, Collected, Findings, ListedSig
 from fstmorph.learn.classes.categories import collapse
 from fstmorph.learn.classes.manifold import word_manifold
 from fstmorph.learn.classes.vectors import word_vectors
-from fstmorph.learn.conflation import Evidence, Guidance, conflate, conflate_by_stems, gather_evidence
+from fstmorph.learn.conflation import Guidance, conflate, conflate_by_stems, gather_evidence
 from fstmorph.learn.conflation.declared import CollectedTable, collect_tables
 from fstmorph.learn.conflation.evidence import Vectors
 from fstmorph.learn.conflation.lexemes import Lexeme, find_lexemes
@@ -46,14 +46,16 @@ def _learned(sources: Sources) -> tuple[Vocabulary, list[Lexeme], dict[str, byte
     headwords = {lemma.text.lower() for lemma in sources.lemmas} | {table.forms[0] for table in tables}
     guidance = Guidance(headwords, [table.forms for table in tables], given)
 
-    def study_words() -> tuple[bytes, Evidence | None]:
+    def study_words() -> tuple[bytes, Vectors | None]:
         vectors = _vectors(sources.contexts, words)
-        findings = write_findings(_findings(signatures, vocabulary, vectors, paradigms, tables))
-        return findings, None if sources.learner else gather_evidence(vocabulary, signatures, vectors, guidance)
+        return write_findings(_findings(signatures, vocabulary, vectors, paradigms, tables)), vectors
 
     studying = Child(study_words)
     segmentation = learn_segmentation(sources, signatures.cuts())
-    findings, evidence = studying.result()
+    findings, vectors = studying.result()
+    with step("Comparing the words"):
+        # Beside the work of another process, this would add too much to the peak of memory.
+        evidence = None if sources.learner else gather_evidence(vocabulary, signatures, vectors, guidance)
     compiling = Child(segmenter_files, segmentation)
     with step("Finding the forms of each word"):
         stems = signatures.stems(words) if sources.learner == "signatures" else list(map(segmentation.root, words))
