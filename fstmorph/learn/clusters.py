@@ -12,7 +12,8 @@ from scipy.sparse import csr_array
 
 from fstmorph.core.letters import capitalised
 from fstmorph.learn.inventory import Evidence
-from fstmorph.learn.uses import Claim, Uses, numbered
+from fstmorph.learn.numbering import numbered
+from fstmorph.learn.uses import Claim, Uses
 
 # The least and the most that a cluster multiplies a count by.
 _LEAST_FIT, _MOST_FIT = 0.01, 2.0

@@ -22,8 +22,9 @@ from fstmorph.core.tags import Tags
 from fstmorph.language import Grammar, Language, Weights
 from fstmorph.learn.clusters import overruled
 from fstmorph.learn.inventory import Evidence, Lexeme
+from fstmorph.learn.numbering import numbered
 from fstmorph.learn.ranking import STEP, Ranking
-from fstmorph.learn.uses import Uses, numbered, uses_of
+from fstmorph.learn.uses import Uses, uses_of
 
 HEAVIEST = 59.0
 

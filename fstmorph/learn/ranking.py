@@ -11,7 +11,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from fstmorph.core.letters import capitalised
-from fstmorph.learn.uses import Claim, Uses, numbered
+from fstmorph.learn.numbering import numbered
+from fstmorph.learn.uses import Claim, Uses
 
 STEP = 0.25
 

@@ -3,16 +3,14 @@ of its forms.
 """
 
 from array import array
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
 from fstmorph.core.tags import Tags
 from fstmorph.learn.inventory import Lexeme
-
-Item = TypeVar("Item", bound=Hashable)
 
 
 class Claim(NamedTuple):
@@ -63,9 +61,3 @@ def uses_of(lexemes: list[Lexeme]) -> Uses:
         owner.extend([number] * len(uses))
     lemmas = [lexemes[number].table.lemma for number in owner]
     return Uses(lexemes, list(slots), forms, lemmas, np.array(owner), np.array(use), np.array(slot))
-
-
-def numbered(items: Iterable[Item]) -> tuple[np.ndarray, list[Item]]:
-    """A number for each item, and the distinct items in the order of their numbers."""
-    numbers: dict[Item, int] = {}
-    return np.array([numbers.setdefault(item, len(numbers)) for item in items]), list(numbers)

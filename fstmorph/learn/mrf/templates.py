@@ -22,6 +22,28 @@ class Template(NamedTuple):
     with_pairs: float = 0
 
 
+# Both directions have these. A template's place in its list is part of its stored keys.
+_LAST_WRITTEN = [
+    Template(WRITING, "out2", 0.5, 0, 3, 1.5, 1),
+    Template(WRITING, "out3", 0.3, 0, 3, 2),
+    Template(WRITING, "out5", 0.3, 0, 3, 0.7),
+]
+_SHAPE_AND_PLACE = [
+    Template(WRITING, "shape1 right_shape", 2),
+    Template(WRITING, "shape1 written", 0.7, 0.5, 3, 1),
+    Template(WRITING, "to_end from_start", 0.5, 0, 3, 1.5),
+    Template(BOTH, "at_end", 1, 0.5, 3, 3, 1.5),
+    Template(BOTH, "at_end out1", 0.7, 0.3, 4, 2),
+    Template(BOTH, "at_end out_shape2", 0.7, 0.3, 3, 1.2),
+    Template(BOTH, "at_end out_shape3", 0.3, 0, 2, 1.5),
+    Template(BOTH, "at_end vowel", 1.5, 0, 1.5, 0.7),
+]
+_LAST_CHANGE = [
+    Template(BOTH, "at_end shape1", 1.5, 0.5, 4, 2),
+    Template(BOTH, "at_end deleted", 2, 1, 1.3, 2.5),
+    Template(BOTH, "inserted deleted lemma position", 1, 0, 0, 1),
+]
+
 FORWARD = [
     Template(CHOOSING, "deleting at_end", 3, 1, 1, 1),
     Template(CHOOSING, "deleting to_end words_after", 4, 1, 2.5, 1, 0.5),
@@ -66,27 +88,16 @@ FORWARD = [
     Template(WRITING, "inserted last_change", 0.3, 0, 1, 0.3),
     Template(WRITING, "inserted_shape harmony", 1, 0, 1),
     Template(WRITING, "out1 to_end", 0.3, 0, 3, 1, 1),
-    Template(WRITING, "out2", 0.5, 0, 3, 1.5, 1),
-    Template(WRITING, "out3", 0.3, 0, 3, 2),
-    Template(WRITING, "out5", 0.3, 0, 3, 0.7),
+    *_LAST_WRITTEN,
     Template(WRITING, "out2 last_change", 0.5, 0, 2),
     Template(WRITING, "vowels2", 1),
     Template(WRITING, "final_vowel", 1),
     Template(WRITING, "next_vowel out1", 1.5),
-    Template(WRITING, "shape1 right_shape", 2),
-    Template(WRITING, "shape1 written", 0.7, 0.5, 3, 1),
-    Template(WRITING, "to_end from_start", 0.5, 0, 3, 1.5),
-    Template(BOTH, "at_end", 1, 0.5, 3, 3, 1.5),
-    Template(BOTH, "at_end out1", 0.7, 0.3, 4, 2),
-    Template(BOTH, "at_end out_shape2", 0.7, 0.3, 3, 1.2),
-    Template(BOTH, "at_end out_shape3", 0.3, 0, 2, 1.5),
-    Template(BOTH, "at_end vowel", 1.5, 0, 1.5, 0.7),
+    *_SHAPE_AND_PLACE,
     Template(BOTH, "at_end vowel out1", 0.7),
     Template(BOTH, "at_end harmony", 6),
     Template(BOTH, "at_end harmony out1", 3, 0, 1),
-    Template(BOTH, "at_end shape1", 1.5, 0.5, 4, 2),
-    Template(BOTH, "at_end deleted", 2, 1, 1.3, 2.5),
-    Template(BOTH, "inserted deleted lemma position", 1, 0, 0, 1),
+    *_LAST_CHANGE,
 ]
 
 # These read the word from its end, so `right` is the stem and `out` the ending that is already written. That shows what
@@ -140,27 +151,16 @@ BACKWARD = [
     Template(WRITING, "inserted last_change", 0.7, 0, 1, 0.3),
     Template(WRITING, "inserted_shape next_harmony", 1, 0, 1),
     Template(WRITING, "out1 from_start", 0.3, 0, 3, 1, 1),
-    Template(WRITING, "out2", 0.5, 0, 3, 1.5, 1),
-    Template(WRITING, "out3", 0.3, 0, 3, 2),
-    Template(WRITING, "out5", 0.3, 0, 3, 0.7),
+    *_LAST_WRITTEN,
     Template(WRITING, "out1 deleted right1", 1.5, 0, 0, 0.7),
     Template(WRITING, "out2 deleted", 1.5, 0, 0, 1),
     Template(WRITING, "out2 next_vowel", 1.5),
     Template(WRITING, "out1 right1", 1.5),
     Template(WRITING, "vowels2", 1),
-    Template(WRITING, "shape1 right_shape", 2),
-    Template(WRITING, "shape1 written", 0.7, 0.5, 3, 1),
-    Template(WRITING, "to_end from_start", 0.5, 0, 3, 1.5),
-    Template(BOTH, "at_end", 1, 0.5, 3, 3, 1.5),
-    Template(BOTH, "at_end out1", 0.7, 0.3, 4, 2),
-    Template(BOTH, "at_end out_shape2", 0.7, 0.3, 3, 1.2),
-    Template(BOTH, "at_end out_shape3", 0.3, 0, 2, 1.5),
-    Template(BOTH, "at_end vowel", 1.5, 0, 1.5, 0.7),
+    *_SHAPE_AND_PLACE,
     Template(BOTH, "at_end next_vowel", 3, 0, 1),
     Template(BOTH, "at_end next_vowel out1", 1.5),
     Template(BOTH, "at_end next_harmony", 6),
     Template(BOTH, "at_end next_harmony out1", 3, 0, 1),
-    Template(BOTH, "at_end shape1", 1.5, 0.5, 4, 2),
-    Template(BOTH, "at_end deleted", 2, 1, 1.3, 2.5),
-    Template(BOTH, "inserted deleted lemma position", 1, 0, 0, 1),
+    *_LAST_CHANGE,
 ]

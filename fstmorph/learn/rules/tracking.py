@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import gammaln
 
+from fstmorph.learn.numbering import numbered
 from fstmorph.learn.rules.patterns import Pattern
 from fstmorph.learn.rules.tries import Tracker
 
@@ -40,11 +41,6 @@ class EndingClasses(NamedTuple):
         return len(self.endings)
 
 
-def _numbered(items: Sequence) -> np.ndarray:
-    numbers: dict = {}
-    return np.array([numbers.setdefault(item, len(numbers)) for item in items])
-
-
 def _evidence(contexts: np.ndarray, answers: np.ndarray, prior: np.ndarray) -> float:
     """The log-likelihood of the answers, if each context draws them from a Dirichlet around `prior`."""
     _, firsts, counts = np.unique(contexts * (answers.max() + 1) + answers, return_index=True, return_counts=True)
@@ -60,7 +56,7 @@ def _shares(contexts: np.ndarray, answers: np.ndarray) -> np.ndarray:
 
 def learn_ending_classes(lemmas: Sequence[str], heads: Sequence[Pattern]) -> EndingClasses:
     step = len(lemmas) // MOST_WORDS + 1
-    lemmas, answers = lemmas[::step], _numbered(heads[::step])
+    lemmas, answers = lemmas[::step], numbered(heads[::step])[0]
     counts = Counter(lemma[-length:] for lemma in lemmas for length in range(1, min(len(lemma), 7)))
     candidates = [ending for ending, count in counts.most_common(60) if count >= 3]
     classes = np.zeros(len(lemmas), int)
@@ -117,8 +113,8 @@ def learn_harmony(words: Sequence[str], tails: Sequence[Pattern], vowels: frozen
 def _sample(words: Sequence[str], tails: Sequence[Pattern]) -> tuple[Sequence[str], np.ndarray, np.ndarray, np.ndarray]:
     """Some of the words, with their last letters and their tails as numbers, and what those letters alone predict."""
     step = len(words) // MOST_WORDS + 1
-    words, answers = words[::step], _numbered(tails[::step])
-    contexts = _numbered([word[-2 if len(words) > 200 else -1 :] for word in words])
+    words, answers = words[::step], numbered(tails[::step])[0]
+    contexts = numbered([word[-2 if len(words) > 200 else -1 :] for word in words])[0]
     return words, contexts, answers, _shares(contexts, answers)
 
 
